@@ -1,0 +1,8 @@
+# The formatter and the linters, apart from the product's environment so that users do not pay for them.
+name: warplens-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang=20.1
+  - clang-tools=20.1

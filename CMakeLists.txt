@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/CudaArchitectures.cmake)
+project(Warplens VERSION 0.1.0 LANGUAGES CXX CUDA)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+# A shared runtime can be replaced at load time, and uncompressed PTX with line numbers can be read.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-no-compress;-lineinfo;-Xcompiler=-Wall,-Wextra>")
+
+find_package(CUDAToolkit 13.0 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenCV 4.13 REQUIRED COMPONENTS core imgproc imgcodecs)
+set(OpenGL_GL_PREFERENCE LEGACY)
+find_package(OpenGL REQUIRED)
+find_package(glfw3 3.4 REQUIRED)
+find_package(imgui REQUIRED)
+find_package(implot REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_subdirectory(kernels)
+add_subdirectory(app)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# The set-up that ./run, tests/run and .ci/run share. Source it; it defines functions only.
+
+checkout=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+state=$checkout/.environment
+
+# A site with a mirror, or another release, sets both.
+: "${WARPLENS_MICROMAMBA_URL:=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64}"
+: "${WARPLENS_MICROMAMBA_SHA256:=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3}"
+
+say() { echo "warplens: $*" >&2; }
+
+fail() {
+  say "$*"
+  exit 1
+}
+
+fetch_micromamba() {
+  local partial=$state/micromamba.part
+  say "found no micromamba, mamba or conda; fetching $WARPLENS_MICROMAMBA_URL"
+  if command -v curl >/dev/null; then
+    curl --fail --location --silent --show-error --output "$partial" "$WARPLENS_MICROMAMBA_URL"
+  elif command -v wget >/dev/null; then
+    wget --no-verbose --output-document "$partial" "$WARPLENS_MICROMAMBA_URL"
+  else
+    fail "fetching micromamba needs curl or wget"
+  fi || fail "could not fetch micromamba; check the network and run again"
+  if [[ $(sha256sum <"$partial") != "$WARPLENS_MICROMAMBA_SHA256 "* ]]; then
+    rm -f "$partial"
+    fail "the fetched micromamba has the wrong checksum, so it was deleted; run again"
+  fi
+  chmod +x "$partial"
+  mv "$partial" "$state/micromamba"
+}
+
+# install_packages FILE PREFIX
+install_packages() {
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --file "$1" --prefix "$2"
+  elif command -v mamba >/dev/null; then
+    mamba env create --yes --file "$1" --prefix "$2"
+  elif command -v conda >/dev/null; then
+    conda env create --yes --file "$1" --prefix "$2"
+  else
+    [[ -x $state/micromamba ]] || fetch_micromamba
+    "$state/micromamba" create --yes --root-prefix "$state/cache" --file "$1" --prefix "$2"
+  fi
+}
+
+# An environment is whole when it holds this text, which is written last. The path is part of it
+# because an environment cannot be moved.
+stamp_for() { echo "$(sha256sum <"$1") $2"; }
+is_made() { [[ -f $2/.made && $(<"$2/.made") == "$(stamp_for "$1" "$2")" ]]; }
+
+# make_environment FILE PREFIX
+make_environment() {
+  is_made "$1" "$2" && return
+  if [[ -d $2 ]]; then
+    say "the environment is unfinished or out of date; making it again from the packages already fetched"
+    rm -rf "$2"
+  fi
+  say "making the environment of ${1#"$checkout"/} in $2 (once)"
+  install_packages "$1" "$2" >&2 </dev/null || fail "could not make the environment; run again to resume"
+  stamp_for "$1" "$2" >"$2/.made"
+}
+
+use_toolchain() {
+  local prefix=$state/product
+  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CUDACXX=$prefix/bin/nvcc
+  export CXX=$prefix/bin/x86_64-conda-linux-gnu-g++ CUDAHOSTCXX=$prefix/bin/x86_64-conda-linux-gnu-g++
+  # Another toolkit, or an activated environment, must not leak into this one.
+  unset CXXFLAGS CUDAFLAGS LDFLAGS CPATH LIBRARY_PATH LD_LIBRARY_PATH CUDA_PATH CUDAToolkit_ROOT NVCC_PREPEND_FLAGS
+}
+
+# build PRESET TARGET: makes the environment, configures and builds, each only if it is due.
+# A subshell, so that the lock and the compilers' variables end with it.
+build() (
+  local preset=$1 target=$2 prefix=$state/product
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "needs x86-64 Linux or WSL2, and this is $(uname -sm)"
+  mkdir -p "$state" || fail "cannot write to $checkout"
+  exec 9>"$state/lock"
+  flock --nonblock 9 || { say "waiting for another set-up of this checkout" && flock 9; }
+
+  # What was built against another environment is of no use.
+  is_made "$checkout/environment.yml" "$prefix" || rm -rf "$checkout/build"/{CMakeCache.txt,CMakeFiles,.preset}
+  make_environment "$checkout/environment.yml" "$prefix"
+
+  use_toolchain
+  cd "$checkout" || exit
+  if [[ ! -f build/.preset || $(<build/.preset) != "$preset" ]]; then
+    say "configuring"
+    cmake --preset "$preset" >&2 || fail "CMake could not configure the build"
+    echo "$preset" >build/.preset
+  fi
+  [[ -x build/warplens ]] || say "building (a few minutes, once)"
+  # With nothing to do, say nothing.
+  cmake --build build --target "$target" --parallel "$(nproc)" </dev/null 2>&1 |
+    sed -u '/Re-checking globbed directories/d; /^ninja: no work to do/d' >&2
+  ((PIPESTATUS[0] == 0)) || fail "the build failed"
+)
