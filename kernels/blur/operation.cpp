@@ -1,0 +1,84 @@
+#include "core/operation.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "blur/blur.hpp"
+#include "core/random_image.hpp"
+
+namespace warplens::blur {
+namespace {
+
+std::vector<float> gaussian(int radius, double sigma) {
+  std::vector<double> curve;
+  for (int d = -radius; d <= radius; ++d) curve.push_back(std::exp(-d * d / (2 * sigma * sigma)));
+  const double total = std::accumulate(curve.begin(), curve.end(), 0.0);
+  std::vector<float> weights;
+  for (const double height : curve) {
+    // Far tails are of no weight in a byte, and as denormal floats they would slow a CPU down.
+    weights.push_back(height < 1e-12 ? 0 : static_cast<float>(height / total));
+  }
+  return weights;
+}
+
+Cost cost(Size size, const Arguments& arguments) {
+  const auto pixels = static_cast<double>(size.area());
+  const int taps = 2 * std::get<int>(arguments.at("radius")) + 1;
+  return {.bytes = 8 * pixels, .flops = 2 * 2 * 4 * taps * pixels};
+}
+
+Launch bind(const Binding& binding, Setup& setup) {
+  const int radius = binding.argument<int>("radius");
+  const int taps = 2 * radius + 1;
+  const auto& line =
+      setup.keep<std::vector<float>>(gaussian(radius, binding.argument<double>("sigma")));
+  auto& square = setup.keep<std::vector<float>>();
+  for (const float down : line) {
+    for (const float across : line) square.push_back(down * across);
+  }
+  return setup.prepare(Job{.input = binding.input.view<const uchar4>(),
+                           .output = binding.outputs[0].view<uchar4>(),
+                           .radius = radius,
+                           .weights = {line.data(), taps},
+                           .weights_2d = {square.data(), taps * taps}});
+}
+
+std::vector<Arguments> awkward_arguments() {
+  return {{{"radius", 0}},
+          {{"radius", 1}, {"sigma", 0.1}},
+          {{"radius", 7}, {"sigma", 100.0}},
+          {{"radius", 9}, {"sigma", 5.0}},
+          {{"radius", 32}, {"sigma", 16.0}},
+          {{"radius", max_radius}, {"sigma", 40.0}}};
+}
+
+Operation describe() {
+  return {
+      .name = "blur",
+      .title = "Blur",
+      .summary = "A Gaussian blur: each pixel becomes a weighted sum of those around it.",
+      .position = 2,
+      .alpha = Operation::Alpha::premultiply,
+      .outputs = {{.name = "picture", .tolerance = {.difference = 1}}},
+      .parameters = {{.name = "radius",
+                      .default_value = 4,
+                      .maximum = max_radius,
+                      .help = "How many pixels the stencil reaches to each side. Sets the work."},
+                     {.name = "sigma",
+                      .type = Parameter::Type::real,
+                      .default_value = 2.0,
+                      .minimum = 0.1,
+                      .maximum = 100,
+                      .help = "The Gaussian's width in pixels; about half the radius suits."}},
+      .stages = {"blur"},
+      .cost = cost,
+      .bind = bind,
+      .random_input = random_bits<Format::rgba8>,
+      .awkward_arguments = awkward_arguments,
+  };
+}
+
+const OperationRegistration registration{describe};
+
+}  // namespace
+}  // namespace warplens::blur

@@ -1,0 +1,115 @@
+#include "core/catalogue.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <format>
+#include <map>
+#include <tuple>
+
+#include "core/errors.hpp"
+
+namespace warplens {
+namespace {
+
+// Function-local, because registrations run before main in no particular order.
+std::vector<Operation>& operation_list() {
+  static std::vector<Operation> list;
+  return list;
+}
+
+std::map<std::string, std::vector<Version>, std::less<>>& ladders() {
+  static std::map<std::string, std::vector<Version>, std::less<>> by_operation;
+  return by_operation;
+}
+
+template <class Named>
+const Named& find_named(const std::vector<Named>& list, std::string_view name,
+                        std::string_view what) {
+  std::vector<std::string> names;
+  for (const Named& item : list) {
+    if (item.name == name) return item;
+    names.push_back(item.name);
+  }
+  throw UsageError(std::format("unknown {} '{}'; choose {}", what, name, list_alternatives(names)));
+}
+
+}  // namespace
+
+OperationRegistration::OperationRegistration(Operation (*describe)()) noexcept {
+  operation_list().push_back(describe());
+  std::ranges::sort(operation_list(), {}, [](const Operation& operation) {
+    return std::tie(operation.role, operation.position, operation.name);
+  });
+}
+
+void Registration::add(const char* operation, const char* file, const Traits& traits,
+                       AnyFunction prepare, Invoke invoke) noexcept {
+  const std::filesystem::path path(file);
+  Version version;
+  version.operation = operation;
+  version.idea = traits.idea;
+  version.file = (operation / path.filename()).string();
+  version.block_sizes = traits.block_sizes;
+  version.prepare = [=](const void* job, Setup& setup) { return invoke(prepare, job, setup); };
+  if (path.extension() == ".cu") version.kind = Version::Kind::cuda;
+  if (traits.library) version.kind = Version::Kind::library;
+  for (const char* choice : traits.stage_choices) {
+    if (choice != nullptr) version.stage_choices.emplace_back(choice);
+  }
+
+  const std::string stem = path.stem().string();
+  const char* after_rung = std::from_chars(stem.data(), stem.data() + stem.size(), version.rung).ptr;
+  version.name = *after_rung == '_' ? after_rung + 1 : stem;
+  std::ranges::replace(version.name, '_', '-');
+
+  std::vector<Version>& ladder = ladders()[operation];
+  ladder.push_back(std::move(version));
+  std::ranges::sort(ladder, {}, [](const Version& each) {
+    return std::tie(each.kind, each.rung, each.name);
+  });
+}
+
+bool Version::allows_block_size(int threads) const {
+  return threads > 0 && threads >= block_sizes.smallest && threads <= block_sizes.largest &&
+         threads % block_sizes.multiple_of == 0;
+}
+
+std::vector<int> Version::notable_block_sizes() const {
+  std::vector<int> sizes{8, 16, 32, 48, 64, 96, 128, 256, 512, 1024};
+  if (std::ranges::count(sizes, block_sizes.preferred) == 0) sizes.push_back(block_sizes.preferred);
+  std::erase_if(sizes, [this](int threads) { return !allows_block_size(threads); });
+  std::ranges::sort(sizes);
+  return sizes;
+}
+
+std::string_view to_string(Version::Kind kind) {
+  if (kind == Version::Kind::cpu) return "cpu";
+  return kind == Version::Kind::cuda ? "cuda" : "library";
+}
+
+const std::vector<Operation>& operations() { return operation_list(); }
+
+const std::vector<Version>& versions_of(std::string_view operation) {
+  return ladders().at(find_operation(operation).name);
+}
+
+const Operation& find_operation(std::string_view name) {
+  return find_named(operations(), name, "operation");
+}
+
+const Version& find_version(std::string_view operation, std::string_view name) {
+  return find_named(versions_of(operation), name, std::format("{} version", operation));
+}
+
+std::vector<std::string> stage_choices_of(std::string_view operation) {
+  std::vector<std::string> choices;
+  for (const Version& version : versions_of(operation)) {
+    for (const std::string& choice : version.stage_choices) {
+      if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
+    }
+  }
+  return choices;
+}
+
+}  // namespace warplens

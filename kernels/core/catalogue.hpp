@@ -1,0 +1,51 @@
+// Every operation and version that registered itself.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/operation.hpp"
+
+namespace warplens {
+
+struct Version {
+  enum class Kind : uint8_t { cpu, cuda, library };
+
+  std::string operation;
+  std::string name;
+  std::string idea;
+  std::string file;  ///< "blur/1_naive.cu".
+  Kind kind = Kind::cpu;
+  int rung = 0;  ///< Zero for CPU versions and peers.
+  BlockSizes block_sizes;
+  std::vector<std::string> stage_choices;
+  std::function<Launch(const void* job, Setup& setup)> prepare;
+
+  [[nodiscard]] bool needs_gpu() const { return kind != Kind::cpu; }
+  [[nodiscard]] bool allows_block_size(int threads) const;
+  /// The legal ones among the sizes worth trying, in rising order.
+  [[nodiscard]] std::vector<int> notable_block_sizes() const;
+};
+
+std::string_view to_string(Version::Kind kind);
+
+inline constexpr std::string_view reference_version = "cpu-serial";
+/// Stands for our fastest version on a device.
+inline constexpr std::string_view best_version = "best";
+
+/// Filters, then primitives.
+const std::vector<Operation>& operations();
+
+/// In ladder order: the CPU versions, the rungs from the lowest, then the peers.
+const std::vector<Version>& versions_of(std::string_view operation);
+
+/// These two throw a UsageError that lists the names which do exist.
+const Operation& find_operation(std::string_view name);
+const Version& find_version(std::string_view operation, std::string_view name);
+
+/// The operations whose version can be chosen as a stage of some version of `operation`.
+std::vector<std::string> stage_choices_of(std::string_view operation);
+
+}  // namespace warplens

@@ -1,0 +1,66 @@
+#include "core/image.hpp"
+
+#include <atomic>
+#include <cstring>
+#include <format>
+#include <stdexcept>
+
+#include "core/errors.hpp"
+#include "core/version.hpp"
+
+namespace warplens {
+namespace {
+
+uint64_t next_id() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+}  // namespace
+
+int bytes_per_pixel(Format format) {
+  switch (format) {
+    case Format::grey8: return 1;
+    case Format::rgba16: return 8;
+    case Format::rgba32f: return 16;
+    default: return 4;
+  }
+}
+
+Image::Image(Size size, Format format, Device device)
+    : size_(size), format_(format), id_(next_id()) {
+  if (size.width < 1 || size.height < 1 || size.area() > max_pixels) {
+    throw Error(std::format("an image of {}x{} is outside the range of 1 pixel to {} megapixels",
+                            size.width, size.height, max_pixels / 1'000'000));
+  }
+  const size_t row_bytes = static_cast<size_t>(size.width) * bytes_per_pixel(format);
+  const bool padded = format != Format::floats && format != Format::integers;
+  pitch_ = padded ? (row_bytes + 15) / 16 * 16 : row_bytes;
+  buffer_ = Buffer(pitch_ * size.height, device);
+
+  // Wide loads read the padding, which must therefore not be uninitialised.
+  const size_t padding = pitch_ - row_bytes;
+  if (padding == 0) return;
+  std::byte* first = buffer_.data() + row_bytes;
+  if (device.is_gpu()) {
+    check_cuda(cudaMemset2DAsync(first, pitch_, 0, padding, size.height, use(device)));
+  } else {
+    for (int y = 0; y < size.height; ++y) std::memset(first + y * pitch_, 0, padding);
+  }
+}
+
+Image Image::on(Device device) const {
+  if (empty() || device == this->device()) return *this;
+  Image copy = *this;
+  copy.buffer_ = Buffer(buffer_.bytes(), device);
+  copy.buffer_.copy_from(buffer_.data(), this->device());
+  return copy;
+}
+
+void Image::expect_pixel_bytes(size_t bytes) const {
+  if (bytes != static_cast<size_t>(bytes_per_pixel(format_))) {
+    throw std::logic_error("an image was viewed as the wrong type of pixel");
+  }
+}
+
+}  // namespace warplens

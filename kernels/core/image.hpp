@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/memory.hpp"
+#include "core/views.hpp"
+
+namespace warplens {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] int64_t area() const { return int64_t{width} * height; }
+  bool operator==(const Size&) const = default;
+};
+
+/// The largest image, which lets a kernel number pixels with an int.
+inline constexpr int64_t max_pixels = int64_t{1} << 28U;
+
+enum class Format : uint8_t {
+  grey8,     ///< sRGB.
+  rgba8,     ///< sRGB, with straight alpha.
+  rgba16,    ///< sRGB, with straight alpha.
+  rgba32f,   ///< Linear light, with straight alpha.
+  floats,    ///< A float a pixel and no padding: one array.
+  integers,  ///< A uint32_t a pixel and no padding: one array.
+};
+
+int bytes_per_pixel(Format format);
+
+/// A shared handle to pixels on the host or on a GPU. Whoever makes an image fills it before
+/// sharing it, and nobody writes to it afterwards, so its id stands for its content.
+class Image {
+ public:
+  Image() = default;
+  /// Leaves the pixels uninitialised.
+  Image(Size size, Format format, Device device = Device::cpu());
+
+  [[nodiscard]] bool empty() const { return id_ == 0; }
+  [[nodiscard]] uint64_t id() const { return id_; }
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Format format() const { return format_; }
+  [[nodiscard]] size_t pitch() const { return pitch_; }
+  [[nodiscard]] Device device() const { return buffer_.device(); }
+  [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+
+  /// Whether alpha means anything here. An opaque image skips the work of preserving it.
+  [[nodiscard]] bool transparent() const { return transparent_; }
+  void set_transparent(bool transparent) { transparent_ = transparent; }
+
+  template <class Pixel>
+  [[nodiscard]] ImageView<Pixel> view() const {
+    expect_pixel_bytes(sizeof(Pixel));
+    return {reinterpret_cast<Pixel*>(buffer_.data()), size_.width, size_.height,
+            pitch_ / sizeof(Pixel)};
+  }
+
+  /// For Format::floats and Format::integers.
+  template <class T>
+  [[nodiscard]] Span<T> span() const {
+    return {view<T>().data, static_cast<int>(size_.area())};
+  }
+
+  /// This image if it lies on `device`, or else a copy there with the same id.
+  [[nodiscard]] Image on(Device device) const;
+
+  bool operator==(const Image& other) const { return id_ == other.id_; }
+
+ private:
+  void expect_pixel_bytes(size_t bytes) const;
+
+  Buffer buffer_;
+  Size size_;
+  Format format_ = Format::rgba8;
+  size_t pitch_ = 0;
+  uint64_t id_ = 0;
+  bool transparent_ = false;
+};
+
+}  // namespace warplens

@@ -1,0 +1,89 @@
+// An operation describes itself, and the engine, the window, the commands and the tests work from
+// that description alone.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/parameters.hpp"
+#include "core/version.hpp"
+
+namespace warplens {
+
+/// How far an output may stray from the reference. The default is exact. A NaN never passes.
+struct Tolerance {
+  double difference = 0;     ///< Allowed in every sample.
+  double outlier_share = 0;  ///< The share of samples that may differ by more.
+};
+
+struct Output {
+  std::string name;
+  Format format = Format::rgba8;
+  Tolerance tolerance = {};
+  /// Null where the output has the size of the input.
+  Size (*size)(const Arguments& arguments) = nullptr;
+};
+
+/// The least work that any version must do.
+struct Cost {
+  double bytes = 0;
+  double flops = 0;
+};
+
+/// The data of one run, on the device where it runs. Images among the arguments lie on the host.
+struct Binding {
+  Image input;
+  std::vector<Image> outputs;
+  Arguments arguments;
+
+  template <class T>
+  [[nodiscard]] const T& argument(const std::string& name) const {
+    return std::get<T>(arguments.at(name));
+  }
+};
+
+struct Operation {
+  enum class Role : uint8_t {
+    filter,     ///< Its first output is a picture.
+    primitive,  ///< Works on an array of values, and serves filters as a stage.
+  };
+  /// What the engine does for an image with transparency.
+  enum class Alpha : uint8_t { leave, premultiply, restore };
+
+  std::string name;
+  std::string title;
+  std::string summary;
+  Role role = Role::filter;
+  int position = 0;  ///< In lists, within its role.
+
+  Format input = Format::rgba8;
+  Alpha alpha = Alpha::leave;
+  std::vector<Output> outputs;
+  std::vector<Parameter> parameters = {};
+  std::vector<std::string> stages;
+
+  Cost (*cost)(Size size, const Arguments& arguments) = nullptr;
+  /// Makes the operation's Job and passes it to Setup::prepare.
+  Launch (*bind)(const Binding& binding, Setup& setup) = nullptr;
+  /// Seeded data for benchmarks and checks.
+  Image (*random_input)(Size size, uint64_t seed) = nullptr;
+  /// The arguments that checks try besides the defaults: the ends of each range, and awkward ones.
+  std::vector<Arguments> (*awkward_arguments)() = nullptr;
+  /// Only where the whole reference can take minutes: fills the binding's outputs with what
+  /// `actual` should be, computing a sample and taking the rest on trust.
+  Launch (*bind_sampled_reference)(const Binding& binding, const std::vector<Image>& actual,
+                                   Setup& setup) = nullptr;
+
+  /// Throws UsageError if there is none of that name.
+  [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;
+  /// The given arguments, validated, with defaults for the rest.
+  [[nodiscard]] Arguments complete(const Arguments& given) const;
+};
+
+/// Defining one of these adds an operation to the catalogue.
+struct OperationRegistration {
+  explicit OperationRegistration(Operation (*describe)()) noexcept;
+};
+
+}  // namespace warplens

@@ -1,0 +1,43 @@
+// An operation's parameters. Controls, --set and `list` are all made from these descriptions.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/image.hpp"
+
+namespace warplens {
+
+using Value = std::variant<int, double, std::string, Image>;
+
+struct Parameter {
+  enum class Type : uint8_t { integer, real, choice, image };
+
+  std::string name;
+  Type type = Type::integer;
+  Value default_value;
+  double minimum = 0;  ///< Of a number, or of an image's sides.
+  double maximum = 0;
+  std::vector<std::string> choices = {};
+  std::string help;
+
+  /// Reads a number or a choice. Throws UsageError unless the value is legal.
+  [[nodiscard]] Value parse(std::string_view text) const;
+  /// Throws UsageError unless the value is legal.
+  void validate(const Value& value) const;
+  /// "a whole number from 0 to 64".
+  [[nodiscard]] std::string describe_range() const;
+};
+
+std::string to_string(const Value& value);
+
+/// Values by parameter name.
+using Arguments = std::map<std::string, Value, std::less<>>;
+
+/// "a, b or c".
+std::string list_alternatives(const std::vector<std::string>& names);
+
+}  // namespace warplens

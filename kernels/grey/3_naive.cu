@@ -1,0 +1,29 @@
+// A thread a pixel.
+//
+// The CPU's two loops become the grid. The 32 threads of a warp take neighbouring pixels of a row,
+// so their loads coalesce into one 128-byte request.
+//
+// Watch GB/s against the copy rate: with only 4 bytes a thread in flight, memory is not kept busy.
+#include "grey/grey.hpp"
+
+namespace warplens::grey {
+namespace {
+
+__global__ void grey_pixel(ImageView<const uchar4> input, ImageView<uint8_t> output) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= input.width || y >= input.height) return;  // The grid overhangs the image.
+  output.at(x, y) = grey_of(input.at(x, y));
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const dim3 block = block_2d(setup.block_size());
+  const dim3 grid = grid_2d(job.input.width, job.input.height, block);
+  return setup.launch(
+      [=](Run& run) { grey_pixel<<<grid, block, 0, run.stream>>>(job.input, job.output); });
+}
+
+const Registration registration{prepare, {.idea = "A thread a pixel", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::grey

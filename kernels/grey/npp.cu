@@ -1,0 +1,20 @@
+// The peer: NPP's colour-to-grey conversion.
+#include "core/npp.cuh"
+#include "grey/grey.hpp"
+
+namespace warplens::grey {
+namespace {
+
+Launch prepare(const Job& job, Setup& setup) {
+  const NppContext context;
+  return setup.launch([=](Run& run) {
+    check_npp(nppiRGBToGray_8u_AC4C1R_Ctx(
+        &job.input.data->x, job.input.pitch_bytes(), job.output.data, job.output.pitch_bytes(),
+        {job.input.width, job.input.height}, context.on(run.stream)));
+  });
+}
+
+const Registration registration{prepare, {.idea = "NVIDIA's nppiRGBToGray", .library = true}};
+
+}  // namespace
+}  // namespace warplens::grey

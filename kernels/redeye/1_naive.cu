@@ -1,0 +1,35 @@
+// The match straight from its definition, a thread a pixel.
+//
+// Each thread walks its whole window in global memory (direct_match.hpp), and keeps three sums
+// for each of three channels: nine multiply-adds and two loads for every pixel of the template.
+//
+// Watch the match's bar as the eye grows: it follows the template's area, and dwarfs the sort.
+#include "redeye/direct_match.hpp"
+
+namespace warplens::redeye {
+namespace {
+
+__global__ void match_directly(Job job, ImageView<const uchar4> eye) {
+  const int x = thread_x(), y = thread_y();
+  if (job.input.contains(x, y)) job.scores.at(x, y) = score_at(job, eye, x, y);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const dim3 block = block_2d(setup.block_size());
+  const dim3 grid = grid_2d(job.input.width, job.input.height, block);
+  ImageView<const uchar4> eye = job.eye;
+  eye.data = setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
+  const Launch sort_and_repair = prepare_sort_and_repair_on_gpu(job, setup);
+  return setup.launch([=](Run& run) {
+    run.stage("match", [&] { match_directly<<<grid, block, 0, run.stream>>>(job, eye); });
+    sort_and_repair(run);
+  });
+}
+
+const Registration registration{prepare,
+                                {.idea = "The direct match, a thread a pixel",
+                                 .block_sizes = any_block_size,
+                                 .stage_choices = {"sort"}}};
+
+}  // namespace
+}  // namespace warplens::redeye

@@ -1,0 +1,136 @@
+#include "core/operation.hpp"
+
+#include "core/convert.hpp"
+#include "core/random_image.hpp"
+#include "redeye/eye_template.hpp"
+#include "redeye/sampled_reference.hpp"
+
+namespace warplens::redeye {
+namespace {
+
+constexpr int default_eye_size = 17;
+
+Image template_for(const Arguments& arguments) {
+  const auto& given = std::get<Image>(arguments.at("template"));
+  return given.empty() ? draw_eye(std::get<int>(arguments.at("eye_size")))
+                       : convert(given, Format::rgba8);
+}
+
+Cost cost(Size size, const Arguments& arguments) {
+  const auto pixels = static_cast<double>(size.area());
+  const auto window = static_cast<double>(template_for(arguments).size().area());
+  return {.bytes = 8 * pixels, .flops = 2 * 3 * window * pixels};
+}
+
+Job make_job(const Binding& binding, Setup& setup) {
+  const auto eye = setup.keep<Image>(template_for(binding.arguments)).view<const uchar4>();
+  const bool drawn = binding.argument<Image>("template").empty();
+  const bool course = binding.argument<std::string>("method") == "course";
+  return {
+      .input = binding.input.view<const uchar4>(),
+      .output = binding.outputs[0].view<uchar4>(),
+      .scores = binding.outputs[1].view<float>(),
+      .eye = eye,
+      .eye_channels = {measure_channel(eye, 0), measure_channel(eye, 1), measure_channel(eye, 2)},
+      .repair = {.method = course ? Method::course : Method::peaks,
+                 .count = binding.argument<int>("count"),
+                 .threshold = static_cast<float>(binding.argument<double>("threshold")),
+                 .pupil = drawn ? Pupil{.size = binding.argument<int>("eye_size")} : find_pupil(eye)},
+  };
+}
+
+Launch bind(const Binding& binding, Setup& setup) { return setup.prepare(make_job(binding, setup)); }
+
+Launch bind_sampled_reference(const Binding& binding, const std::vector<Image>& actual, Setup& setup) {
+  return prepare_sampled_reference(make_job(binding, setup), actual[1].span<float>().data, setup);
+}
+
+// Noise with noisy eyes pasted in, so that the repair has something to find.
+Image random_input(Size size, uint64_t seed) {
+  Image image = random_bits<Format::rgba8>(size, seed);
+  const Image eye = draw_eye(default_eye_size);
+  const auto from = eye.view<const uchar4>();
+  const auto to = image.view<uchar4>();
+  Random random(~seed);
+  for (int64_t left = std::min<int64_t>(1 + size.area() / 4000, 64); left > 0; --left) {
+    const int x = random.below(size.width) - from.width / 2;
+    const int y = random.below(size.height) - from.height / 2;
+    for (int i = 0; i < from.pixel_count(); ++i) {
+      const int u = i % from.width;
+      const int v = i / from.width;
+      if (to.contains(x + u, y + v) && random.below(8) > 0) to.at(x + u, y + v) = from.at(u, v);
+    }
+  }
+  return image;
+}
+
+std::vector<Arguments> awkward_arguments() {
+  const auto noise = [](int width, int height) {
+    return random_bits<Format::rgba8>({width, height}, 7);
+  };
+  const std::string course = "course";
+  return {{{"method", course}},
+          {{"count", 2}},
+          {{"eye_size", 5}, {"threshold", 0.0}, {"count", 1000}},
+          {{"template", noise(1, 1)}, {"method", course}},
+          {{"template", noise(2, 7)}, {"method", course}, {"count", 1}},
+          {{"template", noise(20, 3)}, {"method", course}},
+          {{"template", noise(35, 8)}, {"method", course}},
+          {{"eye_size", 65}}};
+}
+
+std::vector<Parameter> parameters() {
+  using enum Parameter::Type;
+  return {
+      {.name = "method",
+       .type = choice,
+       .default_value = std::string("peaks"),
+       .choices = {"peaks", "course"},
+       .help = "peaks mends the red pixels of each red pupil. course mends a 19x19 box around each "
+               "of the best scores, as cs344 does."},
+      {.name = "eye_size",
+       .default_value = default_eye_size,
+       .minimum = 5,
+       .maximum = 65,
+       .help = "The diameter of the red pupils in pixels, where no template is given."},
+      {.name = "threshold",
+       .type = real,
+       .default_value = 0.02,
+       .maximum = 1,
+       .help = "For peaks: the score that an eye must exceed."},
+      {.name = "count",
+       .default_value = 40,
+       .minimum = 1,
+       .maximum = 1000,
+       .help = "The most places to mend, best score first."},
+      {.name = "template",
+       .type = image,
+       .default_value = Image(),
+       .minimum = 1,
+       .maximum = max_template_side,
+       .help = "A picture of one red eye. Without it, a drawn pupil of eye_size serves."},
+  };
+}
+
+Operation describe() {
+  return {
+      .name = "redeye",
+      .title = "Red eye",
+      .summary = "Finds eyes by matching a template and sorting the scores, and takes their red out.",
+      .position = 4,
+      .outputs = {{.name = "picture"},
+                  {.name = "scores", .format = Format::floats, .tolerance = {.difference = 1e-3}}},
+      .parameters = parameters(),
+      .stages = {"match", "sort", "repair"},
+      .cost = cost,
+      .bind = bind,
+      .random_input = random_input,
+      .awkward_arguments = awkward_arguments,
+      .bind_sampled_reference = bind_sampled_reference,
+  };
+}
+
+const OperationRegistration registration{describe};
+
+}  // namespace
+}  // namespace warplens::redeye

@@ -1,0 +1,81 @@
+// Red-eye removal: match a template at every pixel, sort the scores, repair the best places.
+#pragma once
+
+#include <cmath>
+#include <cstring>
+
+#include "core/version.hpp"
+
+namespace warplens::redeye {
+
+inline constexpr int max_template_side = 129;
+
+/// Sums over one channel of a window. They are exact: 129 * 129 * 255 * 255 fits an int.
+struct WindowSums {
+  int values = 0;
+  int squares = 0;
+  int products = 0;  ///< Of each value with the template's.
+};
+
+/// What a correlation needs to know of one channel of the template.
+struct TemplateChannel {
+  int area = 0;
+  int sum = 0;
+  float variance = 0;  ///< Times the area squared, which keeps it a whole number.
+};
+
+enum class Method : uint8_t { peaks, course };
+
+/// The pupil that `peaks` expects, and where its middle lies from the template's own.
+struct Pupil {
+  int size = 0;
+  int dx = 0;
+  int dy = 0;
+};
+
+struct Repair {
+  Method method = Method::peaks;
+  int count = 0;
+  float threshold = 0;
+  Pupil pupil;
+};
+
+struct Job {
+  static constexpr const char* operation = "redeye";
+  ImageView<const uchar4> input;
+  ImageView<uchar4> output;
+  ImageView<float> scores;  ///< Without padding, so it is one array.
+  /// On the host. Its pixel (width / 2, height / 2) lies over the pixel that is scored.
+  ImageView<const uchar4> eye;
+  TemplateChannel eye_channels[3];
+  Repair repair;
+};
+
+__host__ __device__ inline int channel_of(uchar4 pixel, int channel) {
+  if (channel == 0) return pixel.x;
+  return channel == 1 ? pixel.y : pixel.z;
+}
+
+/// Zero-mean normalised cross-correlation, from -1 to 1. The subtractions are in integers, where
+/// nothing cancels away, so every version that gets the sums right gets the same bits.
+__host__ __device__ inline float correlation(WindowSums window, TemplateChannel eye) {
+  const int64_t area = eye.area;
+  const int64_t covariance = area * window.products - int64_t{window.values} * eye.sum;
+  const int64_t variance = area * window.squares - int64_t{window.values} * window.values;
+  const float spread = static_cast<float>(variance) * eye.variance;
+  return spread > 0 ? static_cast<float>(covariance) / sqrtf(spread) : 0;
+}
+
+/// An unsigned integer that sorts as the score does. A float's bits already rise with its size,
+/// so it remains to reverse the negative ones and put them first.
+__host__ __device__ inline unsigned sort_key(float score) {
+  unsigned bits = 0;
+  if (score != 0) memcpy(&bits, &score, sizeof bits);  // -0 and +0 are equal.
+  return score < 0 ? ~bits : bits | 0x80000000U;
+}
+
+/// The stages after the match, for a CPU version and for a GPU version.
+Launch prepare_sort_and_repair_on_cpu(const Job& job, Setup& setup);
+Launch prepare_sort_and_repair_on_gpu(const Job& job, Setup& setup);
+
+}  // namespace warplens::redeye

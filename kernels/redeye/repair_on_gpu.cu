@@ -1,0 +1,84 @@
+// The sort and repair stages that the GPU versions share.
+#include "redeye/pupil.hpp"
+#include "sort/sort.hpp"
+
+namespace warplens::redeye {
+namespace {
+
+constexpr int threads = 256;
+
+__global__ void make_pairs(const float* scores, int count, sort::Pairs<unsigned> pairs) {
+  const int i = thread_x();
+  if (i >= count) return;
+  pairs.keys[i] = sort_key(scores[i]);
+  pairs.values[i] = i;
+}
+
+/// Lists the ranks of the eyes in no particular order. It goes down from the best score, and stops
+/// at the threshold.
+__global__ void find_eyes(Job job, const unsigned* ranking, unsigned* eye_ranks,
+                          unsigned* eye_count) {
+  for (int rank = job.input.pixel_count() - 1 - thread_x(); rank >= 0; rank -= threads_in_grid()) {
+    if (job.scores.data[ranking[rank]] <= job.repair.threshold) return;
+    if (is_eye(job, ranking[rank])) eye_ranks[atomicAdd(eye_count, 1)] = rank;
+  }
+}
+
+__device__ void mend_with_block(const Job& job, int place) {
+  const int reach = mend_reach(job.repair), side = 2 * reach + 1;
+  for (int i = threadIdx.x; i < side * side; i += blockDim.x) {
+    mend(job, place, i % side - reach, i / side - reach);
+  }
+}
+
+/// A block an eye. It counts the better eyes to learn whether its own has a place.
+__global__ void mend_eyes(Job job, const unsigned* ranking, const unsigned* eye_ranks,
+                          const unsigned* eye_count) {
+  for (unsigned eye = blockIdx.x; eye < *eye_count; eye += gridDim.x) {
+    int better = 0;
+    for (unsigned first = 0; first < *eye_count && better < job.repair.count; first += blockDim.x) {
+      const unsigned other = first + threadIdx.x;
+      better += __syncthreads_count(other < *eye_count && eye_ranks[other] > eye_ranks[eye]);
+    }
+    if (better < job.repair.count) mend_with_block(job, ranking[eye_ranks[eye]]);
+  }
+}
+
+__global__ void mend_best_scores(Job job, const unsigned* ranking) {
+  mend_with_block(job, ranking[job.input.pixel_count() - 1 - blockIdx.x]);
+}
+
+}  // namespace
+
+Launch prepare_sort_and_repair_on_gpu(const Job& job, Setup& setup) {
+  const int count = job.input.pixel_count(), blocks = divide_up(count, threads);
+  const int places = min(job.repair.count, count);
+  const int finding_blocks = min(blocks, resident_blocks(find_eyes, threads));
+  const sort::Pairs<unsigned> pairs = sort::scratch_pairs(setup, count);
+  const sort::Pairs<unsigned> sorted = sort::scratch_pairs(setup, count);
+  const Launch sort_pairs = setup.prepare(sort::Job{count, pairs.read_only(), sorted});
+  unsigned* eye_ranks = pairs.keys;  // Free again once the sort is done.
+  const Span<unsigned> eye_count = setup.scratch<unsigned>(1);
+
+  return setup.launch([=](Run& run) {
+    run.stage("sort", [&] {
+      make_pairs<<<blocks, threads, 0, run.stream>>>(job.scores.data, count, pairs);
+      sort_pairs(run);
+    });
+    run.stage("repair", [&] {
+      check_cuda(cudaMemcpyAsync(job.output.data, job.input.data,
+                                 job.input.stride * job.input.height * sizeof(uchar4),
+                                 cudaMemcpyDeviceToDevice, run.stream));
+      if (job.repair.method == Method::course) {
+        mend_best_scores<<<places, threads, 0, run.stream>>>(job, sorted.values);
+        return;
+      }
+      run.zero(eye_count);
+      find_eyes<<<finding_blocks, threads, 0, run.stream>>>(job, sorted.values, eye_ranks,
+                                                            eye_count.data);
+      mend_eyes<<<places, threads, 0, run.stream>>>(job, sorted.values, eye_ranks, eye_count.data);
+    });
+  });
+}
+
+}  // namespace warplens::redeye

@@ -1,0 +1,41 @@
+// A tree in global memory, a launch a level.
+//
+// Each level folds the upper half of the array onto the lower half. Blocks cannot wait for one
+// another, so the end of a launch is the barrier between levels.
+//
+// Watch the number of launches, log2 of the count, and GB/s: every level goes through memory.
+#include "reduce/reduce.hpp"
+
+namespace warplens::reduce {
+namespace {
+
+/// The first level folds floats, and the others fold ranges in place.
+template <class Value>
+__global__ void fold_in_half(const Value* values, int count, Range* folded) {
+  const int i = thread_x(), half = divide_up(count, 2);
+  if (i >= half) return;
+  Range range = merge(empty_range(), values[i]);
+  if (i + half < count) range = merge(range, values[i + half]);
+  folded[i] = range;
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const int threads = setup.block_size();
+  Range* ranges = setup.scratch<Range>(divide_up(job.values.size, 2)).data;
+  return setup.launch([=](Run& run) {
+    const auto fold = [&](auto* values, int count) {
+      const int half = divide_up(count, 2);
+      Range* folded = half == 1 ? job.range : ranges;
+      fold_in_half<<<divide_up(half, threads), threads, 0, run.stream>>>(values, count, folded);
+      return half;
+    };
+    int left = fold(job.values.data, job.values.size);
+    while (left > 1) left = fold(ranges, left);
+  });
+}
+
+const Registration registration{
+    prepare, {.idea = "Global memory, a launch a level", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::reduce

@@ -1,0 +1,74 @@
+// One pass, with look-back.
+//
+// A block scans its tile in registers with warp shuffles and publishes the tile's sum. It then
+// adds up the sums that earlier blocks have published, so no second pass over the array is needed.
+//
+// Watch GB/s: each value is read once and written once, as in a copy.
+#include "scan/look_back.cuh"
+#include "scan/scan.hpp"
+
+namespace warplens::scan {
+namespace {
+
+constexpr int quads_per_thread = 8;
+constexpr int warp_step = 4 * warp_size;  // The values that a warp loads at once.
+
+/// Turns a warp's run of values into their exclusive sums, and returns their total.
+__device__ unsigned scan_warp_run(Quad<unsigned> (&quads)[quads_per_thread]) {
+  unsigned total = 0;
+#pragma unroll
+  for (Quad<unsigned>& quad : quads) {
+    const unsigned own = quad.at[0] + quad.at[1] + quad.at[2] + quad.at[3];
+    const unsigned inclusive = warp_inclusive_sum(own);
+    unsigned sum = total + inclusive;
+#pragma unroll
+    for (int i = 3; i >= 0; --i) quad.at[i] = sum -= quad.at[i];
+    total += __shfl_sync(whole_warp, inclusive, warp_size - 1);
+  }
+  return total;
+}
+
+__global__ void __launch_bounds__(512)
+    scan_look_back(Span<const unsigned> values, Span<unsigned> sums, TileWord* tile_words) {
+  __shared__ unsigned warp_sums[warp_size];
+  const int warps = blockDim.x / warp_size, lane = lane_index();
+  const int first = (blockIdx.x * warps + warp_index()) * quads_per_thread * warp_step + 4 * lane;
+
+  Quad<unsigned> quads[quads_per_thread];
+  load_quads(quads, values, first, warp_step, 0U);
+  const unsigned warp_total = scan_warp_run(quads);
+  if (lane == 0) warp_sums[warp_index()] = warp_total;
+  __syncthreads();  // Warp 0 needs every warp's total.
+
+  if (warp_index() == 0) {
+    const unsigned own = lane < warps ? warp_sums[lane] : 0;
+    const unsigned inclusive = warp_inclusive_sum(own);
+    const unsigned tile_sum = __shfl_sync(whole_warp, inclusive, warp_size - 1);
+    warp_sums[lane] = look_back(tile_words, blockIdx.x, tile_sum) + inclusive - own;
+  }
+  __syncthreads();  // Each warp's total has become the sum of everything before it.
+
+  const unsigned before = warp_sums[warp_index()];
+#pragma unroll
+  for (int q = 0; q < quads_per_thread; ++q) {
+#pragma unroll
+    for (unsigned& sum : quads[q].at) sum += before;
+    store_quad(sums, first + q * warp_step, quads[q]);
+  }
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const int threads = setup.block_size();
+  const int tiles = divide_up(job.values.size, 4 * quads_per_thread * threads);
+  const Span<TileWord> tile_words = setup.scratch<TileWord>(tiles);
+  return setup.launch([=](Run& run) {
+    run.zero(tile_words);
+    scan_look_back<<<tiles, threads, 0, run.stream>>>(job.values, job.sums, tile_words.data);
+  });
+}
+
+const Registration registration{
+    prepare, {.idea = "One pass, with look-back", .block_sizes = whole_warps(256, 512)}};
+
+}  // namespace
+}  // namespace warplens::scan

@@ -1,0 +1,47 @@
+#include "core/operation.hpp"
+
+#include <numeric>
+
+#include "core/random_image.hpp"
+#include "sort/sort.hpp"
+
+namespace warplens::sort {
+namespace {
+
+Cost cost(Size size, const Arguments& /*arguments*/) {
+  return {.bytes = 16 * static_cast<double>(size.area())};
+}
+
+// Each key's value is its place in the input, so that the output shows whether the sort is stable.
+Launch bind(const Binding& binding, Setup& setup) {
+  const Span<const unsigned> keys = binding.input.span<const unsigned>();
+  std::vector<unsigned> places(keys.size);
+  std::iota(places.begin(), places.end(), 0U);
+  const Span<const unsigned> values = setup.upload(Span<const unsigned>{places.data(), keys.size});
+  return setup.prepare(Job{
+      .count = keys.size,
+      .input = {keys.data, values.data},
+      .output = {binding.outputs[0].span<unsigned>().data, binding.outputs[1].span<unsigned>().data}});
+}
+
+Operation describe() {
+  return {
+      .name = "sort",
+      .title = "Sort",
+      .summary = "A stable sort of 32-bit keys, each with a 32-bit value.",
+      .role = Operation::Role::primitive,
+      .position = 5,
+      .input = Format::integers,
+      .outputs = {{.name = "keys", .format = Format::integers},
+                  {.name = "values", .format = Format::integers}},
+      .stages = {"sort"},
+      .cost = cost,
+      .bind = bind,
+      .random_input = random_bits<Format::integers>,
+  };
+}
+
+const OperationRegistration registration{describe};
+
+}  // namespace
+}  // namespace warplens::sort
