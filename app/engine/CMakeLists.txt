@@ -1,0 +1,18 @@
+add_library(warplens_engine STATIC
+  background_engine.cpp
+  check_cases.cpp
+  checker.cpp
+  compare.cpp
+  cpu_run.cpp
+  engine.cpp
+  gpu_run.cpp
+  gpus.cpp
+  launches.cpp
+  resolve.cpp
+  samples.cpp
+  step_setup.cpp
+  stream_hold.cu
+  thread_pool.cpp
+  timed_run.cpp)
+target_include_directories(warplens_engine PUBLIC ..)
+target_link_libraries(warplens_engine PUBLIC warplens_kernels Threads::Threads PRIVATE CUDA::nvtx3)

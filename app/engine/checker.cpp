@@ -1,0 +1,76 @@
+#include "engine/checker.hpp"
+
+#include "engine/compare.hpp"
+#include "engine/cpu_run.hpp"
+#include "engine/step_setup.hpp"
+
+namespace warplens {
+namespace {
+
+/// About two seconds of one core.
+constexpr double most_flops_for_a_whole_reference = 4e9;
+
+/// `trusted` is null for the whole reference, or else the outputs to take a sample of.
+std::vector<Image> run_reference(const StepReport& report, const std::vector<Image>* trusted,
+                                 const CancelToken& cancel) {
+  const Operation& operation = find_operation(report.step.operation);
+  const Step step{.operation = operation.name,
+                  .version = std::string(reference_version),
+                  .arguments = report.step.arguments};
+  StepSetup setup(step, report.input.on(Device::cpu()));
+  const Launch launch = trusted == nullptr
+                            ? operation.bind(setup.binding(), setup)
+                            : operation.bind_sampled_reference(setup.binding(), *trusted, setup);
+  ThreadPool one_core(1);
+  CpuRun(one_core, cancel).time(launch);
+  return setup.binding().outputs;
+}
+
+}  // namespace
+
+Checker::Key::Key(const StepReport& report)
+    : input(report.input.id()), operation(report.step.operation), arguments(report.step.arguments) {}
+
+void Checker::check(Report& report, const CancelToken& cancel) {
+  for (StepReport& step : report.steps) {
+    if (step.verdict.state != Verdict::State::checking) continue;
+    try {
+      step.verdict = judge(step, cancel);
+    } catch (const std::exception& error) {
+      step.verdict = {.detail = error.what()};
+    }
+  }
+}
+
+Verdict Checker::judge(const StepReport& report, const CancelToken& cancel) {
+  const Operation& operation = find_operation(report.step.operation);
+  const Key key(report);
+  if (report.step.version == reference_version) {
+    last_ = {key, report.outputs};
+    return {.state = Verdict::State::is_reference, .reference = report.picture};
+  }
+
+  std::vector<Image> actual;
+  actual.reserve(report.outputs.size());
+  for (const Image& output : report.outputs) actual.push_back(output.on(Device::cpu()));
+
+  const bool known = last_ && last_->key == key;
+  const bool sampled = !known && operation.bind_sampled_reference != nullptr &&
+                       report.cost.flops > most_flops_for_a_whole_reference;
+  const std::vector<Image> expected =
+      known ? last_->outputs : run_reference(report, sampled ? &actual : nullptr, cancel);
+  if (!sampled) last_ = {key, expected};
+
+  Verdict verdict{.state = sampled ? Verdict::State::matches_sampled : Verdict::State::matches,
+                  .reference = picture_from(operation, expected[0], report.source)};
+  for (size_t i = 0; i < actual.size(); ++i) {
+    const Output& output = operation.outputs[i];
+    if (const auto mismatch = find_mismatch(actual[i], expected[i], output.tolerance)) {
+      verdict.state = Verdict::State::differs;
+      verdict.detail = output.name + ": " + *mismatch;
+    }
+  }
+  return verdict;
+}
+
+}  // namespace warplens

@@ -1,0 +1,183 @@
+#include "engine/engine.hpp"
+
+#include <cstring>
+
+#include "engine/cpu_run.hpp"
+#include "engine/launches.hpp"
+#include "engine/resolve.hpp"
+#include "engine/step_setup.hpp"
+
+namespace warplens {
+namespace {
+
+/// The wall time of `work`, and of what it enqueues on `device`.
+template <class Work>
+double wall_microseconds(Device device, const Work& work) {
+  synchronise(device);
+  const Clock::time_point start = Clock::now();
+  work();
+  synchronise(device);
+  return microseconds_since(start);
+}
+
+void add_sample(StepReport& report, RunTimes times) {
+  if (times.stages.empty()) times.stages.emplace_back(report.step.operation, times.total);
+  report.total.values.push_back(times.total);
+  report.stages.resize(times.stages.size());
+  for (size_t i = 0; i < times.stages.size(); ++i) {
+    report.stages[i].name = times.stages[i].first;
+    report.stages[i].times.values.push_back(times.stages[i].second);
+  }
+}
+
+void take_samples(StepReport& report, const Request& request, TimedRun& run, const Launch& launch,
+                  const StepSetup& setup, const CancelToken& cancel) {
+  // On the CPU it also touches fresh pages, whose faults are no part of a version's time.
+  const bool poison = (request.check && request.poison) || !report.device.is_gpu();
+  const Clock::time_point start = Clock::now();
+  for (int sample = 0; sample < request.timing.samples; ++sample) {
+    if (sample > 0 && Clock::now() - start > request.timing.budget) break;
+    cancel.throw_if_cancelled();
+    if (poison && (sample == 0 || request.check)) setup.poison();
+    add_sample(report, run.time(launch));
+  }
+}
+
+Report not_done(Report::Status status, const char* message) {
+  return {.status = status, .message = message, .steps = {}};
+}
+
+}  // namespace
+
+Report Engine::run(const Request& request, const CancelToken& cancel) {
+  try {
+    if (request.input.empty() || request.steps.empty()) throw UsageError("there is nothing to run");
+    Report report;
+    Image source = request.input;
+    for (const Step& step : request.steps) {
+      if (source.empty()) throw UsageError("only a filter's result can go on to another step");
+      report.steps.push_back(run_step(request, resolve(step, request.device), source, cancel));
+      source = report.steps.back().picture;
+    }
+    StepReport& last = report.steps.back();
+    if (request.download && last.picture.device().is_gpu()) {
+      const double time =
+          wall_microseconds(last.device, [&] { last.picture = last.picture.on(Device::cpu()); });
+      last.after.push_back({"download", {{time}}});
+    }
+    return report;
+  } catch (const Cancelled& error) {
+    return not_done(Report::Status::cancelled, error.what());
+  } catch (const Declined& error) {
+    return not_done(Report::Status::declined, error.what());
+  } catch (const std::bad_alloc&) {
+    return not_done(Report::Status::failed, "out of host memory");
+  } catch (const std::exception& error) {
+    return not_done(Report::Status::failed, error.what());
+  }
+}
+
+Report Engine::run_and_check(const Request& request) {
+  Report report = run(request);
+  checker_.check(report);
+  return report;
+}
+
+Engine::DeviceState& Engine::state_of(Device device) {
+  DeviceState& state = devices_[device];
+  if (device.is_gpu() && !state.gpu_run) state.gpu_run = std::make_unique<GpuRun>(device);
+  return state;
+}
+
+void Engine::stage_input(StepReport& report, const Image& source, bool upload_again) {
+  const Device device = report.device;
+  StagedInput& staged = state_of(device).staged;
+  if (staged.source != source) staged = {};
+  if (staged.source.empty() || upload_again) {
+    staged.upload_microseconds = wall_microseconds(device, [&] { staged.source = source.on(device); });
+  }
+  if (staged.operation != report.step.operation) {
+    const Operation& operation = find_operation(report.step.operation);
+    staged.convert_microseconds =
+        wall_microseconds(device, [&] { staged.input = input_for(operation, staged.source); });
+    staged.operation = operation.name;
+  }
+  if (staged.input == source) staged.input = staged.source;  // Lets an earlier upload go.
+
+  report.source = staged.source;
+  report.input = staged.input;
+  if (source.device() != device) {
+    report.before.push_back({device.is_gpu() ? "upload" : "download", {{staged.upload_microseconds}}});
+  }
+  if (staged.input != source) report.before.push_back({"convert", {{staged.convert_microseconds}}});
+}
+
+StepReport Engine::run_step(const Request& request, const Step& step, const Image& source,
+                            const CancelToken& cancel) {
+  const Operation& operation = find_operation(step.operation);
+  const Timing& timing = request.timing;
+  StepReport report;
+  report.step = step;
+  report.size = source.size();
+  report.device = find_version(step.operation, step.version).needs_gpu() ? request.device : Device::cpu();
+  report.cost = operation.cost(source.size(), step.arguments);
+  if (timing.explain) report.copy_gigabytes_per_second = copy_rate(report.device);
+  stage_input(report, source, timing.upload_again);
+
+  StepSetup setup(step, report.input);
+  const Launch launch = operation.bind(setup.binding(), setup);
+  if (report.device.is_gpu()) {
+    GpuRun& run = *state_of(report.device).gpu_run;
+    if (timing.warm_up) run.enqueue_untimed(launch);
+    synchronise(report.device);
+    run.set_method({.hold_stream = timing.warm_up, .cold_cache = timing.cold_cache});
+    report.cold_cache = timing.cold_cache;
+    take_samples(report, request, run, launch, setup, cancel);
+    if (timing.explain) report.launches = capture_launches(run, launch);
+  } else {
+    CpuRun run(pool_, cancel, timing.limit);
+    take_samples(report, request, run, launch, setup, cancel);
+  }
+
+  report.outputs = setup.binding().outputs;
+  const double finishing = wall_microseconds(report.device, [&] {
+    report.picture = picture_from(operation, report.outputs[0], report.source);
+  });
+  if (!report.picture.empty() && report.picture != report.outputs[0]) {
+    report.after.push_back({"alpha", {{finishing}}});
+  }
+  if (request.check) report.verdict.state = Verdict::State::checking;
+  return report;
+}
+
+// The copy of an 8K image, timed as a version is, and counting the bytes read and written.
+double Engine::copy_rate(Device device) {
+  DeviceState& state = state_of(device);
+  if (state.copy_gigabytes_per_second > 0) return state.copy_gigabytes_per_second;
+
+  constexpr int bytes = 7680 * 4320 * 4;
+  const Buffer from(bytes, device);
+  const Buffer to(bytes, device);
+  from.fill(1);
+  const auto copy = [&](Run& run) {
+    if (device.is_gpu()) {
+      to.copy_from(from.data(), device);
+      return;
+    }
+    run.parallel_for(bytes, 1 << 22, [&](int begin, int end) {
+      std::memcpy(to.data() + begin, from.data() + begin, end - begin);
+    });
+  };
+  CpuRun cpu_run(pool_, {});
+  TimedRun& run = device.is_gpu() ? static_cast<TimedRun&>(*state.gpu_run) : cpu_run;
+  if (device.is_gpu()) state.gpu_run->set_method({.hold_stream = false, .cold_cache = false});
+  run.time(Launch::of(copy));
+  if (device.is_gpu()) state.gpu_run->set_method({.hold_stream = true, .cold_cache = true});
+  Samples times;
+  for (int sample = 0; sample < (device.is_gpu() ? 15 : 3); ++sample) {
+    times.values.push_back(run.time(Launch::of(copy)).total);
+  }
+  return state.copy_gigabytes_per_second = gigabytes_per_second(2.0 * bytes, times.median());
+}
+
+}  // namespace warplens

@@ -1,0 +1,35 @@
+// The GPUs of this machine, or the reason that it has none.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/memory.hpp"
+
+namespace warplens {
+
+struct Gpu {
+  Device device;
+  std::string name;
+  std::string problem;  ///< Why it cannot be used; empty if it can.
+  std::vector<std::pair<std::string, std::string>> properties;
+};
+
+struct GpuSurvey {
+  std::vector<Gpu> gpus;
+  std::string driver;   ///< The newest CUDA that the driver runs, as "13.0"; empty without one.
+  std::string why_none;  ///< Empty if some GPU can be used.
+
+  /// Reads "auto", "cpu", "cuda" or "cuda:N". Throws if that GPU is missing or unusable.
+  [[nodiscard]] Device choose(std::string_view name) const;
+};
+
+/// Asks the driver on the first call.
+const GpuSurvey& survey_gpus();
+
+/// "NVIDIA H100 80GB HBM3", or "CPU, 8 threads".
+std::string device_name(Device device);
+
+}  // namespace warplens

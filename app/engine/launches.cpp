@@ -1,0 +1,91 @@
+#include "engine/launches.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/errors.hpp"
+
+namespace warplens {
+namespace {
+
+using Graph = std::unique_ptr<CUgraph_st, cudaError_t (*)(cudaGraph_t)>;
+
+/// "blur_fused" from the mangled "void warplens::blur::(anonymous namespace)::blur_fused<4>(...)".
+std::string short_name(const char* mangled) {
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+  std::string name = demangled ? demangled.get() : mangled;
+  constexpr std::string_view anonymous = "(anonymous namespace)";
+  if (const size_t at = name.find(anonymous); at != std::string::npos) name.erase(at, anonymous.size());
+  name = name.substr(0, name.find_first_of("<("));
+  return name.substr(name.find_last_of(": ") + 1);
+}
+
+Graph capture(GpuRun& run, const Launch& launch) {
+  check_cuda(cudaStreamBeginCapture(run.stream, cudaStreamCaptureModeThreadLocal));
+  bool whole = true;
+  try {
+    run.enqueue_untimed(launch);
+  } catch (const Error&) {
+    whole = false;
+  }
+  cudaGraph_t captured = nullptr;
+  const cudaError_t status = cudaStreamEndCapture(run.stream, &captured);
+  Graph graph(captured, cudaGraphDestroy);
+  check_cuda(status);
+  if (!whole) throw Error("the capture is incomplete");
+  return graph;
+}
+
+KernelLaunch describe(cudaGraphNode_t node) {
+  cudaKernelNodeParams parameters{};
+  cudaFuncAttributes attributes{};
+  const char* name = nullptr;
+  check_cuda(cudaGraphKernelNodeGetParams(node, &parameters));
+  check_cuda(cudaFuncGetAttributes(&attributes, parameters.func));
+  check_cuda(cudaFuncGetName(&name, parameters.func));
+  const auto as_array = [](dim3 size) { return std::array{size.x, size.y, size.z}; };
+  return {.kernel = short_name(name),
+          .grid = as_array(parameters.gridDim),
+          .block = as_array(parameters.blockDim),
+          .registers = attributes.numRegs,
+          .shared_bytes = attributes.sharedSizeBytes + parameters.sharedMemBytes};
+}
+
+std::vector<KernelLaunch> kernels_in(const Graph& graph) {
+  size_t count = 0;
+  check_cuda(cudaGraphGetNodes(graph.get(), nullptr, &count));
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count > 0) check_cuda(cudaGraphGetNodes(graph.get(), nodes.data(), &count));
+
+  std::vector<KernelLaunch> launches;
+  for (cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type{};
+    check_cuda(cudaGraphNodeGetType(node, &type));
+    if (type != cudaGraphNodeTypeKernel) continue;
+    const KernelLaunch next = describe(node);
+    const auto same = std::ranges::find_if(launches, [&](const KernelLaunch& seen) {
+      return seen.kernel == next.kernel && seen.grid == next.grid && seen.block == next.block;
+    });
+    if (same == launches.end()) {
+      launches.push_back(next);
+    } else {
+      ++same->count;
+    }
+  }
+  return launches;
+}
+
+}  // namespace
+
+std::vector<KernelLaunch> capture_launches(GpuRun& run, const Launch& launch) {
+  try {
+    return kernels_in(capture(run, launch));
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace warplens

@@ -1,0 +1,89 @@
+// What the engine answers. The window and the commands show these, and measure nothing else.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "engine/request.hpp"
+#include "engine/samples.hpp"
+
+namespace warplens {
+
+struct StageTime {
+  std::string name;
+  Samples times;
+};
+
+/// Launches of one kernel in one geometry, as the CUDA runtime saw them.
+struct KernelLaunch {
+  std::string kernel;
+  std::array<unsigned, 3> grid{};
+  std::array<unsigned, 3> block{};
+  int registers = 0;
+  size_t shared_bytes = 0;
+  int count = 1;
+};
+
+struct Verdict {
+  enum class State : uint8_t {
+    unchecked,
+    checking,
+    is_reference,
+    matches,
+    matches_sampled,  ///< The reference was worked out only on the borders and in seeded tiles.
+    differs,
+  };
+
+  State state = State::unchecked;
+  std::string detail = {};  ///< Where and by how much it differs, or why it is unchecked.
+  Image reference = {};     ///< The reference's picture, on the host.
+
+  [[nodiscard]] bool correct() const {
+    return state == State::is_reference || state == State::matches || state == State::matches_sampled;
+  }
+};
+
+struct StepReport {
+  /// As it ran: `best`, the defaults and the block size are filled in.
+  Step step;
+  Device device;
+  Size size;
+  Image source;                ///< What the step was given.
+  Image input;                 ///< What its kernels read: the source, converted.
+  std::vector<Image> outputs;  ///< What they wrote.
+  Image picture;               ///< A filter's result, with its alpha seen to.
+
+  std::vector<StageTime> before;  ///< Upload and conversion, where they were needed.
+  std::vector<StageTime> stages;  ///< The version's own.
+  std::vector<StageTime> after;   ///< Restoring alpha, and download.
+  Samples total;                  ///< Of the version's own stages.
+  bool cold_cache = false;
+
+  Cost cost;
+  double copy_gigabytes_per_second = 0;
+  std::vector<KernelLaunch> launches;
+  Verdict verdict;
+
+  [[nodiscard]] double gigabytes_per_second() const {
+    return warplens::gigabytes_per_second(cost.bytes, total.median());
+  }
+
+  /// For a report that is kept for its numbers.
+  void drop_images() {
+    source = input = picture = verdict.reference = {};
+    outputs.clear();
+  }
+};
+
+struct Report {
+  enum class Status : uint8_t { done, declined, failed, cancelled };
+
+  Status status = Status::done;
+  std::string message;  ///< Why it is not done.
+  std::vector<StepReport> steps;
+
+  [[nodiscard]] bool done() const { return status == Status::done; }
+};
+
+}  // namespace warplens

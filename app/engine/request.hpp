@@ -1,0 +1,60 @@
+// What the engine is asked to do. The window and the commands build these, and nothing else.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/catalogue.hpp"
+
+namespace warplens {
+
+using Seconds = std::chrono::duration<double>;
+
+/// Versions by the name of their operation.
+using StageVersions = std::map<std::string, std::string, std::less<>>;
+
+struct Step {
+  std::string operation;
+  std::string version = std::string(best_version);
+  Arguments arguments = {};  ///< Any that are missing take their defaults.
+  StageVersions stage_versions = {};
+  int block_size = 0;  ///< Zero for the version's own choice.
+
+  bool operator==(const Step&) const = default;
+};
+
+struct Timing {
+  int samples = 1;
+  /// No further sample starts once this much time has gone on a step.
+  Seconds budget{1};
+  /// An untimed run first, on a GPU. Without one, the time includes loading the kernels.
+  bool warm_up = true;
+  /// Overwrite the GPU's L2 cache before each sample.
+  bool cold_cache = true;
+  /// Upload the input even if the GPU has it, for a fresh time.
+  bool upload_again = false;
+  /// Also report the launches and the device's copy rate.
+  bool explain = false;
+  /// A CPU version that is still running after this long is given up as too slow.
+  std::optional<Seconds> limit = {};
+};
+
+struct Request {
+  Image input;
+  /// Where GPU versions run, and what `best` means. CPU versions run on the CPU regardless.
+  Device device;
+  /// Each takes the picture of the one before, where it lies.
+  std::vector<Step> steps;
+  Timing timing = {};
+  bool check = false;
+  /// Fill outputs and scratch with rubbish before a checked run. That would hide reads of
+  /// uninitialised memory from compute-sanitizer, so it can be turned off.
+  bool poison = true;
+  /// Bring the last picture to the host.
+  bool download = false;
+};
+
+}  // namespace warplens

@@ -1,0 +1,79 @@
+#include "engine/resolve.hpp"
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+
+#include "core/errors.hpp"
+#include "engine/gpus.hpp"
+
+namespace warplens {
+namespace {
+
+bool has_stage(const Version& version, std::string_view stage) {
+  return std::ranges::count(version.stage_choices, stage) > 0;
+}
+
+void expect_gpu(const Version& version, Device device) {
+  if (device.is_gpu() || !version.needs_gpu()) return;
+  const std::string& why = survey_gpus().why_none;
+  throw Error(std::format("{} {} needs a GPU, and {}", version.operation, version.name,
+                          why.empty() ? "the device chosen is the CPU" : why));
+}
+
+int resolve_block_size(const Version& version, int wanted) {
+  const BlockSizes& legal = version.block_sizes;
+  if (wanted == 0) return legal.preferred;
+  if (version.allows_block_size(wanted)) return wanted;
+  std::string rule = std::format("{} to {} threads", legal.smallest, legal.largest);
+  if (legal.multiple_of > 1) rule += std::format(" in steps of {}", legal.multiple_of);
+  if (legal.smallest == legal.largest) rule = std::format("only {} threads", legal.largest);
+  if (legal.largest == 0) rule = "no block size";
+  throw UsageError(std::format("{} {} takes {}, not a block of {}", version.operation,
+                               version.name, rule, wanted));
+}
+
+}  // namespace
+
+const Version& best_version_of(std::string_view operation, Device device,
+                               const StageVersions& stage_versions) {
+  if (!device.is_gpu()) return find_version(operation, "cpu-threads");
+  for (const Version& version : versions_of(operation) | std::views::reverse) {
+    const auto present = [&](const auto& choice) { return has_stage(version, choice.first); };
+    if (version.kind == Version::Kind::cuda && std::ranges::all_of(stage_versions, present)) {
+      return version;
+    }
+  }
+  throw UsageError(std::format("no version of {} has all of the stages chosen", operation));
+}
+
+Step resolve(const Step& step, Device device) {
+  Step resolved = step;
+  resolved.arguments = find_operation(step.operation).complete(step.arguments);
+  std::erase_if(resolved.stage_versions, [](const auto& choice) { return choice.second == best_version; });
+  for (const auto& [stage, name] : resolved.stage_versions) {
+    const Version& chosen = find_version(stage, name);
+    if (!chosen.needs_gpu()) {
+      throw UsageError(std::format("{} runs on the CPU, and only GPU stages can be chosen", name));
+    }
+    expect_gpu(chosen, device);
+  }
+
+  const Version& version = step.version == best_version
+                               ? best_version_of(step.operation, device, resolved.stage_versions)
+                               : find_version(step.operation, step.version);
+  expect_gpu(version, device);
+  for (const std::string& stage : resolved.stage_versions | std::views::keys) {
+    if (has_stage(version, stage)) continue;
+    throw UsageError(std::format("{} {} has no {} stage to choose a version for", step.operation,
+                                 version.name, stage));
+  }
+  for (const std::string& stage : version.stage_choices) {
+    resolved.stage_versions.try_emplace(stage, best_version_of(stage, device).name);
+  }
+  resolved.version = version.name;
+  resolved.block_size = resolve_block_size(version, step.block_size);
+  return resolved;
+}
+
+}  // namespace warplens

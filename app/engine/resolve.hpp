@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/request.hpp"
+
+namespace warplens {
+
+/// Our fastest version on a device that has all the stages named in `stage_versions`.
+const Version& best_version_of(std::string_view operation, Device device,
+                               const StageVersions& stage_versions = {});
+
+/// The step as it will run: `best`, missing arguments and the block size are filled in. Throws
+/// UsageError for an unknown name or an illegal value, and Error if it needs a GPU and has none.
+Step resolve(const Step& step, Device device);
+
+}  // namespace warplens

@@ -1,0 +1,80 @@
+#include "engine/step_setup.hpp"
+
+#include <utility>
+
+#include "core/convert.hpp"
+#include "engine/resolve.hpp"
+
+namespace warplens {
+
+StepSetup::StepSetup(const Step& step, const Image& input)
+    : step_(step),
+      binding_{.input = input, .outputs = {}, .arguments = step.arguments},
+      chosen_(step.stage_versions) {
+  chosen_[step.operation] = step.version;
+  for (const Output& output : find_operation(step.operation).outputs) {
+    const Size size = output.size == nullptr ? input.size() : output.size(step.arguments);
+    binding_.outputs.emplace_back(size, output.format, input.device());
+  }
+}
+
+StepSetup::~StepSetup() {
+  while (!kept_.empty()) kept_.pop_back();  // Later objects may use earlier ones.
+}
+
+void StepSetup::poison() const {
+  // All ones is a NaN as a float, but as a byte it is white, which many pictures hold.
+  for (const Image& output : binding_.outputs) {
+    output.buffer().fill(output.format() == Format::floats ? 0xff : 0xa5);
+  }
+  for (const Buffer& buffer : scratch_) buffer.fill(0xa5);
+}
+
+void StepSetup::choose(const char* operation, const char* version) { chosen_[operation] = version; }
+
+void* StepSetup::allocate(size_t bytes) {
+  return scratch_.emplace_back(bytes, binding_.input.device()).data();
+}
+
+const void* StepSetup::copy_in(const void* host, size_t bytes) {
+  const Buffer& buffer = uploads_.emplace_back(bytes, binding_.input.device());
+  buffer.copy_from(host, Device::cpu());
+  return buffer.data();
+}
+
+void StepSetup::own(void* object, void (*destroy)(void*)) { kept_.emplace_back(object, destroy); }
+
+Launch StepSetup::prepare_version(const char* operation, const void* job) {
+  const Device device = binding_.input.device();
+  // Unless told otherwise, the stages of a CPU version are their namesakes, and others the best.
+  std::string name = device.is_gpu() ? best_version_of(operation, device).name : step_.version;
+  if (const auto choice = chosen_.find(operation); choice != chosen_.end()) name = choice->second;
+  const Version& version = find_version(operation, name);
+
+  const bool outermost = operation == step_.operation && name == step_.version;
+  const int outer_size =
+      std::exchange(block_size_, outermost ? step_.block_size : version.block_sizes.preferred);
+  const Launch prepared = version.prepare(job, *this);
+  block_size_ = outer_size;
+  return prepared;
+}
+
+Image input_for(const Operation& operation, const Image& source) {
+  const Image input = convert(source, operation.input);
+  const bool weighted = source.transparent() && operation.alpha == Operation::Alpha::premultiply;
+  return weighted ? premultiply(input) : input;
+}
+
+Image picture_from(const Operation& operation, const Image& output, const Image& source) {
+  if (operation.role != Operation::Role::filter) return {};
+  if (!source.transparent()) return output;
+  if (operation.alpha == Operation::Alpha::premultiply) return unpremultiply(output);
+  if (operation.alpha == Operation::Alpha::restore) {
+    return with_alpha_of(output, source.on(output.device()));
+  }
+  Image picture = output;
+  picture.set_transparent(true);
+  return picture;
+}
+
+}  // namespace warplens

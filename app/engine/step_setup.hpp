@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/request.hpp"
+
+namespace warplens {
+
+/// The engine's side of Setup: it owns the outputs, and all that a resolved step's versions ask for.
+class StepSetup final : public Setup {
+ public:
+  /// The step runs where `input` lies.
+  StepSetup(const Step& step, const Image& input);
+  StepSetup(const StepSetup&) = delete;
+  StepSetup& operator=(const StepSetup&) = delete;
+  ~StepSetup();
+
+  [[nodiscard]] const Binding& binding() const { return binding_; }
+
+  /// Fills outputs and scratch with rubbish, so that nothing unwritten can pass for a result.
+  void poison() const;
+
+  [[nodiscard]] int block_size() const override { return block_size_; }
+  void choose(const char* operation, const char* version) override;
+
+ private:
+  void* allocate(size_t bytes) override;
+  const void* copy_in(const void* host, size_t bytes) override;
+  void own(void* object, void (*destroy)(void*)) override;
+  Launch prepare_version(const char* operation, const void* job) override;
+
+  Step step_;
+  Binding binding_;
+  StageVersions chosen_;
+  int block_size_ = 0;
+  std::vector<Buffer> scratch_;
+  std::vector<Buffer> uploads_;
+  std::vector<std::unique_ptr<void, void (*)(void*)>> kept_;
+};
+
+/// What an operation's kernels read for this source, on the device where it lies.
+Image input_for(const Operation& operation, const Image& source);
+
+/// A filter's first output with the source's transparency put back. Empty for a primitive.
+Image picture_from(const Operation& operation, const Image& output, const Image& source);
+
+}  // namespace warplens

@@ -1,0 +1,78 @@
+#include "io/files.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdio>
+#include <format>
+#include <memory>
+#include <random>
+
+#include "core/errors.hpp"
+
+namespace warplens {
+namespace fs = std::filesystem;
+namespace {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+[[noreturn]] void fail(const char* action, const fs::path& path, int error_number) {
+  throw Error(std::format("cannot {} {}: {}", action, path.string(),
+                          std::generic_category().message(error_number)));
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file) fail("read", path, errno);
+  std::string bytes;
+  std::array<char, 65536> chunk{};
+  while (std::feof(file.get()) == 0) {
+    const size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get());
+    if (std::ferror(file.get()) != 0) fail("read", path, errno);
+    bytes.append(chunk.data(), count);
+  }
+  return bytes;
+}
+
+void write_file_atomically(const fs::path& path, std::string_view bytes) {
+  // Through a link, it is the file that is replaced and not the link.
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(path, error);
+  if (error) fail("write", path, error.value());
+  struct stat old {};
+  const bool replacing = stat(target.c_str(), &old) == 0;
+  if (replacing && !S_ISREG(old.st_mode)) {
+    throw Error(std::format("cannot write {}: it is not an ordinary file", path.string()));
+  }
+  if (replacing && access(target.c_str(), W_OK) != 0) fail("write", path, errno);
+
+  const fs::path partial = target.parent_path() / std::format(".warplens-{:08x}", std::random_device()());
+  const File file(std::fopen(partial.c_str(), "wbx"));
+  if (!file) fail("write", path, errno);
+  // Some file systems have no modes, which is no reason to lose the picture.
+  if (replacing) fchmod(fileno(file.get()), old.st_mode);
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
+      std::rename(partial.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    fs::remove(partial, error);
+    fail("write", path, cause);
+  }
+}
+
+std::string lowercase_extension(const fs::path& path) {
+  std::string extension = path.extension().string();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  return extension;
+}
+
+}  // namespace warplens

@@ -1,0 +1,130 @@
+#include <format>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "core/errors.hpp"
+#include "io/exif.hpp"
+#include "io/files.hpp"
+#include "io/image_files.hpp"
+#include "io/opencv_bridge.hpp"
+
+namespace warplens {
+namespace {
+
+[[noreturn]] void refuse(const std::string& name, std::string_view why) {
+  throw Error(std::format("cannot read {}: {}", name, why));
+}
+
+void make_upright(cv::Mat& pixels, int orientation) {
+  if (orientation >= 5) pixels = pixels.t();
+  // What remains after the transposition: nothing, or a flip across, both ways, or down.
+  constexpr std::array flip_codes{1, -1, 0};
+  if (const int flip = (orientation - 1) % 4; flip > 0) cv::flip(pixels, pixels, flip_codes[flip - 1]);
+}
+
+/// Empty if OpenCV cannot decode it.
+cv::Mat decode_upright(std::string_view bytes) {
+  std::vector<int> kinds;
+  std::vector<cv::Mat> metadata;
+  const cv::_InputArray buffer(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
+  const CodecScope scope;
+  cv::Mat pixels = cv::imdecodeWithMetadata(buffer, kinds, metadata, cv::IMREAD_UNCHANGED);
+  for (size_t i = 0; i < kinds.size() && !pixels.empty(); ++i) {
+    if (kinds[i] != cv::IMAGE_METADATA_EXIF) continue;
+    make_upright(pixels, exif_orientation({metadata[i].data, metadata[i].total()}));
+  }
+  return pixels;
+}
+
+void copy_as_rgba(const cv::Mat& pixels, const cv::Mat& rgba) {
+  if (pixels.channels() == 2) {
+    constexpr std::array from_to{0, 0, 0, 1, 0, 2, 1, 3};
+    cv::Mat target = rgba;
+    cv::mixChannels(&pixels, 1, &target, 1, from_to.data(), 4);
+  } else if (pixels.channels() == 1) {
+    cv::cvtColor(pixels, rgba, cv::COLOR_GRAY2RGBA);
+  } else {
+    cv::cvtColor(pixels, rgba, pixels.channels() == 3 ? cv::COLOR_BGR2RGBA : cv::COLOR_BGRA2RGBA);
+  }
+}
+
+bool has_transparency(const cv::Mat& rgba, double opaque) {
+  cv::Mat alpha;
+  cv::extractChannel(rgba, alpha, 3);
+  double least = 0;
+  cv::minMaxIdx(alpha, &least);
+  return least < opaque;
+}
+
+// EXR stores colour multiplied by alpha.
+void divide_by_alpha(ImageView<float4> pixels) {
+  for (float4& p : Span<float4>{pixels.data, pixels.pixel_count()}) {
+    if (p.w > 0 && p.w < 1) p = {p.x / p.w, p.y / p.w, p.z / p.w, p.w};
+  }
+}
+
+Image to_image(cv::Mat pixels, std::string_view bytes, const std::string& name) {
+  if (static_cast<int64_t>(pixels.total()) > max_pixels) {
+    refuse(name, std::format("it has over {} megapixels", max_pixels / 1'000'000));
+  }
+  if (pixels.depth() == CV_64F || pixels.depth() == CV_16F) pixels.convertTo(pixels, CV_32F);
+  Format format = Format::rgba8;
+  double opaque = 255;
+  if (pixels.depth() == CV_16U) {
+    format = Format::rgba16;
+    opaque = 65535;
+  } else if (pixels.depth() == CV_32F) {
+    format = Format::rgba32f;
+    opaque = 1;
+  } else if (pixels.depth() != CV_8U) {
+    refuse(name, "its samples are signed or 32-bit integers, which have no agreed black and white");
+  }
+
+  Image image({pixels.cols, pixels.rows}, format);
+  copy_as_rgba(pixels, as_matrix(image));
+  image.set_transparent(pixels.channels() % 2 == 0 && has_transparency(as_matrix(image), opaque));
+  const bool is_exr = bytes.starts_with("v/1\x01");
+  if (image.transparent() && is_exr) divide_by_alpha(image.view<float4>());
+  return image;
+}
+
+/// Empty if OpenCV cannot decode it.
+Image try_to_decode(std::string_view bytes, const std::string& name) {
+  if (bytes.empty()) refuse(name, "the file is empty");
+  if (bytes.size() > std::numeric_limits<int>::max()) refuse(name, "the file is over 2 GB");
+  try {
+    const cv::Mat pixels = decode_upright(bytes);
+    return pixels.empty() ? Image() : to_image(pixels, bytes, name);
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem) refuse(name, "there is not enough memory");
+    if (error.func == "validateInputImageSize") refuse(name, "its header gives a size that is too large or zero");
+    return {};
+  }
+}
+
+}  // namespace
+
+bool has_image_extension(const std::filesystem::path& path) {
+  return std::ranges::count(image_extensions, lowercase_extension(path)) > 0;
+}
+
+Image decode_image(std::string_view bytes, const std::string& name) {
+  Image image = try_to_decode(bytes, name);
+  if (image.empty()) refuse(name, "it is damaged, or not an image");
+  return image;
+}
+
+// From memory, because cv::imread would pass a truncated JPEG as whole.
+Image load_image(const std::filesystem::path& path) {
+  Image image = try_to_decode(read_file(path), path.string());
+  if (!image.empty()) return image;
+  const bool recognised = [&] {
+    const CodecScope scope;
+    return cv::haveImageReader(path.string());
+  }();
+  refuse(path.string(), recognised
+                            ? "the image is truncated or damaged, or a form that OpenCV cannot decode"
+                            : "it is not a PNG, JPEG, TIFF, WebP, BMP, EXR, HDR or PFM image");
+}
+
+}  // namespace warplens

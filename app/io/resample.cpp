@@ -1,0 +1,35 @@
+#include "io/resample.hpp"
+
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "core/convert.hpp"
+#include "io/opencv_bridge.hpp"
+
+namespace warplens {
+
+Image resample(const Image& image, Size size) {
+  if (size == image.size()) return image;
+  const bool weighted = image.transparent() && image.format() == Format::rgba8;
+  const Image source = weighted ? premultiply(image) : image;
+  Image result(size, image.format());
+  result.set_transparent(image.transparent());
+  // Not cubic, whose overshoot beside a light of an HDR image would be negative.
+  cv::resize(as_matrix(source), as_matrix(result), {size.width, size.height}, 0, 0,
+             size.area() < image.size().area() ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return weighted ? unpremultiply(result) : result;
+}
+
+Size with_area(Size shape, int64_t pixels) {
+  const double scale = std::sqrt(static_cast<double>(pixels) / static_cast<double>(shape.area()));
+  const auto scaled = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+  return {scaled(shape.width), scaled(shape.height)};
+}
+
+Image crop(const Image& image, int left, int top, Size size) {
+  Image part(size, image.format());
+  as_matrix(image)(cv::Rect(left, top, size.width, size.height)).copyTo(as_matrix(part));
+  return part;
+}
+
+}  // namespace warplens
