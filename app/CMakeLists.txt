@@ -1,0 +1,14 @@
+add_subdirectory(embedded)
+add_subdirectory(engine)
+add_subdirectory(io)
+add_subdirectory(gui)
+add_subdirectory(cli)
+
+# No pixel loop lies in these, and full optimisation would only lengthen the first build.
+foreach(glue warplens_gui warplens_cli)
+  target_compile_options(${glue} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
+add_executable(warplens main.cpp)
+target_link_libraries(warplens PRIVATE warplens_cli warplens_kernels)
+set_target_properties(warplens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,15 @@
+add_library(warplens_cli STATIC
+  apply.cpp
+  bench.cpp
+  bench_output.cpp
+  check.cpp
+  command_line.cpp
+  devices.cpp
+  json_output.cpp
+  list.cpp
+  options.cpp
+  window.cpp)
+target_include_directories(warplens_cli PUBLIC ..)
+target_compile_definitions(warplens_cli PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warplens_cli
+  PRIVATE warplens_engine warplens_io warplens_gui CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,0 +1,141 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <functional>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "core/errors.hpp"
+
+namespace warplens::cli {
+namespace {
+
+void add_settings(CLI::App& command, std::vector<std::string>& settings, int& block_size) {
+  command.add_option("--set", settings, "A parameter, or the version of a stage")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--block", block_size, "Threads a block")->check(CLI::Range(1, 1024));
+}
+
+void add_step(CLI::App& command, StepOptions& step) {
+  command.add_option("--kernel", step.version, "The version to run")->capture_default_str();
+  add_settings(command, step.settings, step.block_size);
+}
+
+void add_selection(CLI::App& command, std::vector<std::string>& operations,
+                   std::vector<std::string>& versions) {
+  command.add_option("OP", operations, "Operations; all of them by default");
+  command.add_option("--kernel", versions, "Only this version; may be repeated")->allow_extra_args(false);
+}
+
+void describe(CLI::App& command, WindowOptions& options) {
+  command.add_option("IMAGE", options.images, "Images to open in the window");
+  command.add_option("--op", options.operation, "The filter to start with");
+  add_step(command, options.step);
+  command.add_option("--screenshot", options.screenshot, "Save a picture of the window, and exit");
+  command.add_option("--window", options.window_size, "The window's size")->type_name("WxH");
+}
+
+void describe(CLI::App& command, ApplyOptions& options) {
+  command.add_option("OP", options.operation, "The filter")->required();
+  command.add_option("INPUT", options.inputs, "Image files")->required();
+  command.add_option("-o,--output", options.output, "A file, or a folder for several")->required();
+  add_step(command, options.step);
+  command.add_flag("--check", options.check, "Hold each result against the reference");
+  command.add_flag("--overwrite", options.overwrite, "Let an output replace its input");
+  command.add_flag("--json", options.json, "Print the times as JSON");
+}
+
+void describe(CLI::App& command, BenchOptions& options) {
+  add_selection(command, options.operations, options.versions);
+  command.add_option("--size", options.size, "7680x4320 with a GPU, 1920x1080 without")->type_name("WxH");
+  add_settings(command, options.settings, options.block_size);
+  command.add_option("--samples", options.samples, "Timed runs of each version, at most")
+      ->check(CLI::Range(1, 10000))
+      ->capture_default_str();
+  command.add_option("--time-limit", options.time_limit, "Skip a version that takes more seconds")
+      ->check(CLI::Range(0.001, 86400.0))
+      ->capture_default_str();
+  command.add_flag("--warm-cache", options.warm_cache, "Leave the GPU's L2 cache as it is between runs");
+  command.add_flag("--csv", options.csv, "Print CSV")
+      ->excludes(command.add_flag("--json", options.json, "Print JSON"));
+}
+
+void describe(CLI::App& command, CheckOptions& options) {
+  add_selection(command, options.operations, options.versions);
+  command.add_flag("--small", options.small, "Leave out the large image, for a sanitizer's sake");
+  command.add_flag("--no-poison", options.no_poison, "Leave memory uninitialised, for initcheck");
+}
+
+/// The window's own options mean nothing to a command, and must not be dropped in silence.
+void refuse_window_options(const CLI::App& program) {
+  for (const CLI::Option* option : program.parse_order()) {
+    if (option->check_lname("device")) continue;
+    throw UsageError(option->get_name() + " is for the window, and cannot go with a command");
+  }
+}
+
+int parse_and_run(int argc, char** argv) {
+  CLI::App program("Warplens: a playground for learning why GPU code is fast.\n"
+                   "Without a command, it opens the window.", "warplens");
+  program.set_version_flag("--version", "warplens " WARPLENS_VERSION);
+  program.require_subcommand(0, 1);
+  std::string device = "auto";
+  const auto add_device = [&](CLI::App& command) {
+    command.add_option("--device", device, "auto, cpu, cuda or cuda:N")->capture_default_str();
+  };
+  add_device(program);
+
+  WindowOptions window;
+  describe(program, window);
+  std::function<bool()> action = [&] { return open_window(window, device); };
+  const auto add_command = [&](const char* name, const char* help, const std::function<bool()>& run) -> CLI::App& {
+    CLI::App& command = *program.add_subcommand(name, help);
+    add_device(command);
+    command.callback([&action, run] { action = run; });
+    return command;
+  };
+  ApplyOptions applying;
+  BenchOptions benching;
+  CheckOptions checking;
+  bool list_as_json = false;
+  describe(add_command("apply", "Filter image files", [&] { return cli::apply(applying, device); }), applying);
+  describe(add_command("bench", "Time versions on seeded data", [&] { return bench(benching, device); }), benching);
+  describe(add_command("check", "Hold every version against the reference", [&] { return check(checking, device); }), checking);
+  add_command("list", "Name the operations, versions and parameters", [&] { return list(list_as_json); })
+      .add_flag("--json", list_as_json, "Print JSON");
+  add_command("devices", "Describe the GPUs, the driver, OpenGL and interop", devices);
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request_for_help) {
+    return program.exit(request_for_help);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see --help");
+  }
+  if (!program.get_subcommands().empty()) refuse_window_options(program);
+  const bool succeeded = action();
+  if (!std::cout.flush()) throw Error("cannot write to standard output");
+  return succeeded ? 0 : 1;
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // So that a save past a quota fails with a message, and tidies up.
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const UsageError& error) {
+    say(error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    say("out of host memory");
+    return 1;
+  } catch (const std::exception& error) {
+    say(error.what());
+    return 1;
+  }
+}
+
+}  // namespace warplens::cli

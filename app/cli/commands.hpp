@@ -1,0 +1,53 @@
+// The commands, a file each. They return whether all went well, and throw what stops them.
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace warplens::cli {
+
+struct WindowOptions {
+  std::vector<std::string> images;
+  std::string operation;
+  StepOptions step;
+  std::string screenshot;
+  std::string window_size;
+};
+
+struct ApplyOptions {
+  std::string operation;
+  std::vector<std::string> inputs;
+  std::string output;
+  StepOptions step;
+  bool check = false;
+  bool overwrite = false;
+  bool json = false;
+};
+
+struct BenchOptions {
+  std::vector<std::string> operations;
+  std::string size;
+  std::vector<std::string> versions;
+  std::vector<std::string> settings;
+  int block_size = 0;
+  int samples = 15;
+  double time_limit = 10;
+  bool warm_cache = false;
+  bool json = false;
+  bool csv = false;
+};
+
+struct CheckOptions {
+  std::vector<std::string> operations;
+  std::vector<std::string> versions;
+  bool small = false;
+  bool no_poison = false;
+};
+
+bool open_window(const WindowOptions& options, const std::string& device_name);
+bool apply(const ApplyOptions& options, const std::string& device_name);
+bool bench(const BenchOptions& options, const std::string& device_name);
+bool check(const CheckOptions& options, const std::string& device_name);
+bool list(bool json);
+bool devices();
+
+}  // namespace warplens::cli

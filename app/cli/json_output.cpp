@@ -1,0 +1,83 @@
+#include "cli/json_output.hpp"
+
+#include <cmath>
+#include <iostream>
+
+#include "engine/gpus.hpp"
+
+namespace warplens::cli {
+namespace {
+
+/// More places would be noise.
+double rounded(double value) { return std::round(value * 1000) / 1000; }
+
+Json stages_to_json(const std::vector<StageTime>& stages) {
+  Json list = Json::array();
+  for (const StageTime& stage : stages) {
+    list.push_back({{"name", stage.name}, {"median_us", rounded(stage.times.median())}});
+  }
+  return list;
+}
+
+Json launches_to_json(const std::vector<KernelLaunch>& launches) {
+  Json list = Json::array();
+  for (const KernelLaunch& launch : launches) {
+    list.push_back({{"kernel", launch.kernel},
+                    {"count", launch.count},
+                    {"grid", launch.grid},
+                    {"block", launch.block},
+                    {"registers", launch.registers},
+                    {"shared_bytes", launch.shared_bytes}});
+  }
+  return list;
+}
+
+}  // namespace
+
+Json to_json(const Value& value) {
+  if (const auto* integer = std::get_if<int>(&value)) return *integer;
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  if (value == Value(Image())) return nullptr;
+  return to_string(value);
+}
+
+Json to_json(const StepReport& report) {
+  const Step& step = report.step;
+  Json parameters = Json::object();
+  for (const auto& [name, value] : step.arguments) parameters[name] = to_json(value);
+  for (const auto& [stage, version] : step.stage_versions) parameters[stage] = version;
+  std::vector<StageTime> transfers = report.before;
+  transfers.insert(transfers.end(), report.after.begin(), report.after.end());
+  const bool checked = report.verdict.state != Verdict::State::unchecked;
+  return {{"operation", step.operation},
+          {"version", step.version},
+          {"kind", to_string(find_version(step.operation, step.version).kind)},
+          {"width", report.size.width},
+          {"height", report.size.height},
+          {"parameters", parameters},
+          {"block_size", step.block_size > 0 ? Json(step.block_size) : Json()},
+          {"median_us", rounded(report.total.median())},
+          {"spread_us", rounded(report.total.spread())},
+          {"samples", report.total.values.size()},
+          {"cache", report.cold_cache ? "cold" : "warm"},
+          {"gb_per_s", rounded(report.gigabytes_per_second())},
+          {"correct", checked ? Json(report.verdict.correct()) : Json()},
+          {"sampled_check", report.verdict.state == Verdict::State::matches_sampled},
+          {"stages", stages_to_json(report.stages)},
+          {"transfers", stages_to_json(transfers)},
+          {"launches", launches_to_json(report.launches)}};
+}
+
+Json json_header(Device device) {
+  return {{"format", 1},
+          {"device", device_name(device)},
+          {"cpu", device_name(Device::cpu())},
+          {"cuda", device.is_gpu() ? Json(survey_gpus().driver) : Json()}};
+}
+
+void print_json(const Json& document) {
+  // A file's name need not be UTF-8.
+  std::cout << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,20 @@
+// The JSON that the commands share. Its fields are promised to users: add to them, never rename.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "engine/report.hpp"
+
+namespace warplens::cli {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const Value& value);
+Json to_json(const StepReport& report);
+
+/// The fields that open a document: its format's version, and the device.
+Json json_header(Device device);
+
+void print_json(const Json& document);
+
+}  // namespace warplens::cli

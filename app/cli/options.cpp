@@ -1,0 +1,112 @@
+#include "cli/options.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <format>
+#include <iostream>
+
+#include "core/errors.hpp"
+#include "engine/gpus.hpp"
+#include "engine/resolve.hpp"
+#include "io/image_files.hpp"
+
+namespace warplens::cli {
+namespace {
+
+std::pair<std::string, std::string> split_setting(std::string_view setting) {
+  const size_t equals = setting.find('=');
+  if (equals == std::string_view::npos) {
+    throw UsageError(std::format("--set takes KEY=VALUE, not '{}'", setting));
+  }
+  return {std::string(setting.substr(0, equals)), std::string(setting.substr(equals + 1))};
+}
+
+bool is_stage(const Operation& operation, const std::string& key) {
+  return std::ranges::count(stage_choices_of(operation.name), key) > 0;
+}
+
+}  // namespace
+
+void say(std::string_view message) {
+  // A file's name may hold a line break or a terminal's escape code.
+  std::string line(message);
+  std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, '?');
+  std::cerr << "warplens: " << line << '\n';
+}
+
+Device choose_device(const std::string& name) {
+  if (name == "cpu") return Device::cpu();  // Without waking the driver.
+  return survey_gpus().choose(name);
+}
+
+void explain_device(const std::string& name) {
+  if (name == "auto" && !survey_gpus().why_none.empty()) say("using the CPU: " + survey_gpus().why_none);
+}
+
+Size parse_size(const std::string& text) {
+  Size size;
+  const char* end = text.data() + text.size();
+  const char* cross = std::from_chars(text.data(), end, size.width).ptr;
+  if (*cross != 'x' || std::from_chars(cross + 1, end, size.height).ptr != end || size.width < 1 ||
+      size.height < 1 || size.area() > max_pixels) {
+    throw UsageError(std::format("a size is WIDTHxHEIGHT, from 1x1 to {} megapixels, not '{}'",
+                                 max_pixels / 1'000'000, text));
+  }
+  return size;
+}
+
+std::vector<const Operation*> select_operations(const std::vector<std::string>& names) {
+  std::vector<const Operation*> selected;
+  selected.reserve(names.size());
+  for (const std::string& name : names) selected.push_back(&find_operation(name));
+  if (!names.empty()) return selected;
+  for (const Operation& operation : operations()) selected.push_back(&operation);
+  return selected;
+}
+
+std::vector<const Version*> select_versions(const Operation& operation,
+                                            const std::vector<std::string>& names, Device device) {
+  const Version* best = &best_version_of(operation.name, device);
+  std::vector<const Version*> selected;
+  for (const Version& version : versions_of(operation.name)) {
+    if (names.empty() || std::ranges::count(names, version.name) > 0 ||
+        (&version == best && std::ranges::count(names, best_version) > 0)) {
+      selected.push_back(&version);
+    }
+  }
+  return selected;
+}
+
+void expect_versions(const std::vector<const Operation*>& selected, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    const bool known = std::ranges::any_of(selected, [&](const Operation* operation) {
+      return !select_versions(*operation, {name}, Device::cpu()).empty();
+    });
+    if (known) continue;
+    if (selected.size() == 1) find_version(selected[0]->name, name);  // Throws, with the choices.
+    throw UsageError(std::format("unknown version '{}'; `warplens list` names them all", name));
+  }
+}
+
+bool takes_setting(const Operation& operation, std::string_view setting) {
+  const std::string key = split_setting(setting).first;
+  return is_stage(operation, key) || std::ranges::count(operation.parameters, key, &Parameter::name) > 0;
+}
+
+Step make_step(const std::string& operation, const StepOptions& options) {
+  const Operation& described = find_operation(operation);
+  Step step{.operation = operation, .version = options.version, .block_size = options.block_size};
+  for (const std::string& setting : options.settings) {
+    const auto [key, text] = split_setting(setting);
+    if (is_stage(described, key)) {
+      step.stage_versions[key] = text;
+      continue;
+    }
+    const Parameter& parameter = described.parameter(key);
+    step.arguments[key] =
+        parameter.type == Parameter::Type::image ? Value(load_image(text)) : parameter.parse(text);
+  }
+  return step;
+}
+
+}  // namespace warplens::cli

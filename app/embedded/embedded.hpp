@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace warplens {
+
+/// A file that was built into the program, by its path in the checkout: "shaders/view.frag".
+std::string_view embedded_file(std::string_view name);
+
+}  // namespace warplens

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "gui/display/image_texture.hpp"
+
+namespace warplens::gui {
+
+/// The pictures on screen, and the way that they get there.
+class Display {
+ public:
+  /// Shows an input and its result, each from the host or through interop, as it lies. Returns the
+  /// microseconds that the result took. If interop fails it goes through the host, and notes why.
+  double show(const Image& input, const Image& result);
+  /// An empty image clears it.
+  void show_reference(const Image& reference);
+
+  /// Why results from this GPU must go through the host; empty if they need not.
+  const std::string& interop_problem(Device gpu);
+  /// Why there is no picture.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+  [[nodiscard]] bool used_interop() const { return used_interop_; }
+  [[nodiscard]] bool has_picture() const { return failure_.empty() && result_.image_id() != 0; }
+
+  [[nodiscard]] const ImageTexture& input() const { return input_; }
+  [[nodiscard]] const ImageTexture& result() const { return result_; }
+  [[nodiscard]] const ImageTexture& reference() const { return reference_; }
+
+ private:
+  void load(ImageTexture& texture, const Image& image);
+
+  ImageTexture input_;
+  ImageTexture result_;
+  ImageTexture reference_;
+  std::map<Device, std::string> interop_problems_;
+  std::string failure_;
+  bool used_interop_ = false;
+};
+
+}  // namespace warplens::gui

@@ -1,0 +1,93 @@
+#include "gui/display/view_renderer.hpp"
+
+#include <cmath>
+#include <format>
+
+#include "core/errors.hpp"
+#include "embedded/embedded.hpp"
+#include "gui/theme.hpp"
+
+namespace warplens::gui {
+namespace {
+
+void attach_shader(GLuint program, GLenum stage, std::string_view file) {
+  const std::string_view source = embedded_file(file);
+  const GLchar* text = source.data();
+  const auto length = static_cast<GLint>(source.size());
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &text, &length);
+  glCompileShader(shader);
+  GLint compiled = GL_FALSE;
+  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+  std::array<GLchar, 512> log{};
+  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  glAttachShader(program, shader);
+  glDeleteShader(shader);  // It now goes when the program does.
+  if (compiled == GL_FALSE) throw Error(std::format("OpenGL cannot compile {}: {}", file, log.data()));
+}
+
+}  // namespace
+
+ViewRenderer::ViewRenderer() : program_(glCreateProgram()) {
+  attach_shader(program_, GL_VERTEX_SHADER, "shaders/fullscreen.vert");
+  attach_shader(program_, GL_FRAGMENT_SHADER, "shaders/view.frag");
+  glLinkProgram(program_);
+  GLint linked = GL_FALSE;
+  glGetProgramiv(program_, GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) throw Error("OpenGL cannot link the image view's shaders");
+}
+
+ViewRenderer::~ViewRenderer() { glDeleteProgram(program_); }
+
+GLuint ViewRenderer::render(const Display& display, const View& view, double tolerance) {
+  const bool awaiting_reference = view.mode == View::Mode::difference && display.reference().image_id() == 0;
+  const Inputs inputs{
+      .images = {display.input().image_id(), display.result().image_id(), display.reference().image_id()},
+      .mode = awaiting_reference ? View::Mode::result : view.mode,
+      .size = view.size(),
+      .origin = view.origin(),
+      .zoom = view.zoom(),
+      .divider = view.divider(),
+      .exposure = view.exposure,
+      .checker_size = std::round(scaled(8))};
+  if (inputs == drawn_) return target_.name();
+  drawn_ = inputs;
+
+  const Size size{static_cast<int>(inputs.size.x), static_cast<int>(inputs.size.y)};
+  target_.allocate(size, Format::rgba8);
+  const BoundFramebuffer bound(target_.name());
+  glViewport(0, 0, size.width, size.height);
+  glUseProgram(program_);
+  set_uniforms(display, static_cast<float>(tolerance));
+  glBindVertexArray(no_vertices_.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  return target_.name();
+}
+
+void ViewRenderer::set_uniforms(const Display& display, float tolerance) const {
+  const auto at = [this](const char* name) { return glGetUniformLocation(program_, name); };
+  const auto set_texture = [&](const char* name, int unit, const ImageTexture& texture) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture.name());
+    glUniform1i(at(name), unit);
+  };
+  const auto set_colour = [&](const char* name, ImVec4 value) {
+    glUniform3f(at(name), value.x, value.y, value.z);
+  };
+  set_texture("reference_picture", 2, display.reference());
+  set_texture("result_picture", 1, display.result());
+  set_texture("input_picture", 0, display.input());
+  glUniform1i(at("mode"), static_cast<int>(drawn_.mode));
+  glUniform1f(at("divider"), drawn_.divider);
+  glUniform2f(at("origin"), drawn_.origin.x, drawn_.origin.y);
+  glUniform1f(at("zoom"), drawn_.zoom);
+  glUniform1i(at("input_is_linear"), display.input().format() == Format::rgba32f ? 1 : 0);
+  glUniform1f(at("exposure_gain"), std::exp2(drawn_.exposure));
+  glUniform1f(at("tolerance"), tolerance);
+  glUniform1f(at("checker_size"), drawn_.checker_size);
+  set_colour("background", colours::canvas);
+  set_colour("rounding_colour", colours::accent);
+  set_colour("mismatch_colour", colours::bad);
+}
+
+}  // namespace warplens::gui

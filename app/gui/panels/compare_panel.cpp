@@ -1,0 +1,86 @@
+// Every version of the filter, side by side.
+#include <format>
+
+#include "gui/panels/panels.hpp"
+#include "gui/panels/time_axis.hpp"
+
+namespace warplens::gui {
+namespace {
+
+using Entry = Comparison::Entry;
+
+double time_of(const Entry& entry) { return entry.report ? entry.report->total.median() : 0; }
+
+/// In the middle of a column that has no bar.
+void draw_excuse(const Entry& entry, ImVec2 foot, float width) {
+  const std::string words = entry.waiting ? "waiting…" : entry.why_not;
+  const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, width);
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, foot - ImVec2(size.x / 2, size.y + scaled(8)),
+                                      ImGui::GetColorU32(colours::dim), words.c_str(), nullptr, width);
+}
+
+void draw_bar(const Entry& entry, double column, double floor, double fastest) {
+  const ImVec2 foot = ImPlot::PlotToPixels(column, floor);
+  const float width = ImPlot::PlotToPixels(column + 1, floor).x - foot.x;
+  if (!entry.report) {
+    draw_excuse(entry, foot, width * 0.9F);
+    return;
+  }
+  const double time = time_of(entry);
+  const ImVec2 top = ImPlot::PlotToPixels(column, time);
+  const ImVec2 half(std::min(width * 0.3F, scaled(50)), 0);
+  const ImVec4 colour = entry.is_ranked() ? colours::of(entry.version->kind) : colours::bad;
+  ImGui::GetWindowDrawList()->AddRectFilled(top - half, foot + half, ImGui::GetColorU32(colour), scaled(3),
+                                            ImDrawFlags_RoundCornersTop);
+
+  const double ratio = time / fastest;
+  std::string rank = ratio == 1 ? "✓ fastest" : std::format("✓ {:.{}f}× slower", ratio, ratio < 10 ? 1 : 0);
+  if (!entry.is_ranked()) rank = entry.report->verdict.state == Verdict::State::differs ? "wrong" : "not checked";
+  text_at(top - ImVec2(0, scaled(2)), {0.5F, 1}, rank, ratio == 1 ? colours::good : colours::dim);
+  const float above_rank = ImGui::GetFontSize() + scaled(1);
+  const FontScope font(FontScope::body, FontScope::Weight::bold);
+  text_at(top - ImVec2(0, above_rank), {0.5F, 1}, format_time(time));
+}
+
+void draw_chart(const std::vector<Entry>& entries) {
+  double fastest = INFINITY;
+  double shortest = INFINITY;
+  double longest = 0;
+  std::vector<const char*> names;
+  for (const Entry& entry : entries) {
+    names.push_back(entry.version->name.c_str());
+    if (!entry.report) continue;
+    shortest = std::min(shortest, time_of(entry));
+    longest = std::max(longest, time_of(entry));
+    if (entry.is_ranked()) fastest = std::min(fastest, time_of(entry));
+  }
+  const Decades decades = longest > 0 ? Decades::around(shortest, longest) : Decades{1, 4};
+  const auto count = static_cast<int>(entries.size());
+
+  const FontScope font(FontScope::small);
+  if (!ImPlot::BeginPlot("##comparison", {-1, -1}, still_plot)) return;
+  setup_time_axis(decades, 0.22);
+  ImPlot::SetupAxis(ImAxis_X1, nullptr, ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoHighlight);
+  ImPlot::SetupAxisLimits(ImAxis_X1, -0.5, count - 0.5, ImPlotCond_Always);
+  ImPlot::SetupAxisTicks(ImAxis_X1, 0, count - 1, count, names.data());
+  ImPlot::PushPlotClipRect();
+  for (int i = 0; i < count; ++i) draw_bar(entries[i], i, std::pow(10.0, decades.first), fastest);
+  ImPlot::PopPlotClipRect();
+  ImPlot::EndPlot();
+}
+
+}  // namespace
+
+void draw_comparison(Playground& playground) {
+  const std::vector<Entry>& entries = playground.comparison().entries();
+  if (!entries.empty()) {
+    draw_chart(entries);
+    explain("comparison", "The median of up to 15 runs on this picture, each version at its own block size. Each "
+                          "line of the scale is ten times the last. A tick means that the result is right.");
+    return;
+  }
+  const ImVec2 middle = ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail() / 2;
+  text_at(middle, {0.5F, 0.5F}, "Press C to check and time every version with these settings.", colours::dim);
+}
+
+}  // namespace warplens::gui

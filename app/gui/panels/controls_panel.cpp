@@ -1,0 +1,185 @@
+// What to run: the filter, its parameters, the version and the work size.
+#include <format>
+#include <ranges>
+
+#include "embedded/embedded.hpp"
+#include "engine/gpus.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+namespace {
+
+constexpr int buttons_across = 4;
+
+float segment_width() {
+  return (ImGui::GetContentRegionAvail().x - (buttons_across - 1) * scaled(2)) / buttons_across;
+}
+
+void draw_filters(Scene& scene) {
+  heading("FILTER");
+  const float width = segment_width();
+  int count = 0;
+  for (const Operation& operation : operations()) {
+    if (operation.role != Operation::Role::filter) continue;
+    if (count++ % buttons_across > 0) ImGui::SameLine(0, scaled(2));
+    if (toggle_button(operation.title.c_str(), &operation == &scene.operation(), width)) {
+      scene.choose_operation(operation.name);
+    }
+    explain("filter/" + operation.name, operation.summary);
+  }
+}
+
+/// A drop-down list. Returns the name that was picked in this frame.
+std::optional<std::string> pick(const std::string& id, const std::string& current,
+                                const std::vector<std::string>& names, std::string_view tooltip) {
+  if (!ImGui::BeginCombo(("##" + id).c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) {
+    explain(id, tooltip);
+    return {};
+  }
+  std::optional<std::string> picked;
+  for (const std::string& name : names) {
+    if (ImGui::Selectable(name.c_str(), name == current)) picked = name;
+    explain(std::format("{}/{}", id, name), "");
+  }
+  ImGui::EndCombo();
+  return picked;
+}
+
+void draw_image_parameter(Scene& scene, const Parameter& parameter, const Image& image) {
+  if (image.empty()) {
+    text("drag a box around an eye", colours::accent);
+  } else if (ImGui::Button(std::format("{}×{}: clear", image.size().width, image.size().height).c_str(), {-FLT_MIN, 0})) {
+    scene.set_argument(parameter.name, Image());
+  }
+}
+
+void draw_parameter(Scene& scene, const Parameter& parameter, const Value& value) {
+  constexpr ImGuiSliderFlags clamped = ImGuiSliderFlags_AlwaysClamp;
+  const std::string id = "parameter/" + parameter.name;
+  const std::string label = "##" + id;
+  // A range over several powers of ten would crowd its useful values into the first pixels.
+  const bool wide = parameter.minimum > 0 && parameter.maximum / parameter.minimum >= 100;
+  const ImGuiSliderFlags flags = wide ? clamped | ImGuiSliderFlags_Logarithmic : clamped;
+  field_label(parameter.name);
+  switch (parameter.type) {
+    case Parameter::Type::integer:
+      if (int number = std::get<int>(value); ImGui::SliderInt(label.c_str(), &number, static_cast<int>(parameter.minimum),
+                                                              static_cast<int>(parameter.maximum), "%d", flags)) {
+        scene.set_argument(parameter.name, number);
+      }
+      break;
+    case Parameter::Type::real:
+      if (double number = std::get<double>(value); ImGui::SliderScalar(label.c_str(), ImGuiDataType_Double, &number,
+                                                                       &parameter.minimum, &parameter.maximum, "%.2f", flags)) {
+        scene.set_argument(parameter.name, clamp_to(number, parameter.minimum, parameter.maximum));
+      }
+      break;
+    case Parameter::Type::choice:
+      if (const auto choice = pick(id, std::get<std::string>(value), parameter.choices, parameter.help)) {
+        scene.set_argument(parameter.name, *choice);
+      }
+      return;
+    case Parameter::Type::image: draw_image_parameter(scene, parameter, std::get<Image>(value)); break;
+  }
+  explain(id, parameter.help);
+}
+
+/// The comment that opens a version's file, as paragraphs.
+std::string explanation_of(const Version& version) {
+  std::string paragraphs;
+  for (const auto piece : embedded_file("kernels/" + version.file) | std::views::split('\n')) {
+    const std::string_view line(piece.begin(), piece.end());
+    if (!line.starts_with("//")) break;
+    paragraphs += line.size() > 3 ? std::string(line.substr(3)) + ' ' : "\n\n";
+  }
+  return std::format("{}\n\nkernels/{}", paragraphs, version.file);
+}
+
+void draw_version(Playground& playground, const Version& version, int number) {
+  Scene& scene = playground.scene;
+  const bool available = scene.device.is_gpu() || !version.needs_gpu();
+  const bool keyed = number <= 10 && (key_pressed(ImGuiKey_0 + number % 10) || key_pressed(ImGuiKey_Keypad0 + number % 10));
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const std::string id = "version/" + version.name;
+
+  const bool clicked = row(id.c_str(), "", &version == &scene.version());
+  explain(id, ImGui::IsItemHovered() ? explanation_of(version) : "");
+  ImGui::BeginDisabled(!available);
+  if (number <= 10) text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
+  text_at(start + ImVec2(scaled(24), 0), {0, 0}, version.name);
+  constexpr std::array kinds{"CPU", "CUDA", "NVIDIA's"};
+  text_at(start + ImVec2(width - scaled(2), 0), {1, 0}, kinds.at(static_cast<size_t>(version.kind)), colours::of(version.kind));
+  ImGui::EndDisabled();
+
+  if (!clicked && !keyed) return;
+  if (available) {
+    scene.choose_version(version);
+    return;
+  }
+  const std::string& why = survey_gpus().why_none;
+  playground.notice.inform(std::format("{} needs a GPU: {}", version.name, why.empty() ? "choose one under Device" : why));
+}
+
+void draw_version_settings(Scene& scene) {
+  const Version& version = scene.version();
+  const Step step = scene.step();
+  if (step.block_size > 0) {
+    std::vector<std::string> sizes;
+    for (const int threads : version.notable_block_sizes()) sizes.push_back(std::format("{} threads", threads));
+    field_label("block size");
+    const auto size = pick("block", std::format("{} threads", step.block_size), sizes,
+                           "Threads a block, among the sizes at which this version is right");
+    if (size) scene.choose_block_size(std::stoi(*size));
+  }
+  for (const std::string& stage : version.stage_choices) {
+    std::vector<std::string> names;
+    for (const Version& choice : versions_of(stage)) {
+      if (choice.needs_gpu()) names.push_back(choice.name);
+    }
+    field_label(stage);
+    const auto name = pick("stage/" + stage, step.stage_versions.at(stage), names,
+                           std::format("The version of the {} stage. {}", stage, find_operation(stage).summary));
+    if (name) scene.choose_stage_version(stage, *name);
+  }
+}
+
+void draw_work_size(Documents& documents) {
+  heading("WORK SIZE");
+  const float width = segment_width();
+  for (size_t i = 0; i < work_sizes.size(); ++i) {
+    const WorkSize& size = work_sizes.at(i);
+    if (i > 0) ImGui::SameLine(0, scaled(2));
+    if (toggle_button(size.name, documents.work_size() == i, width)) documents.set_work_size(i);
+    explain(std::format("size/{}", size.name),
+            i == 0 ? "The picture as it is"
+                   : std::format("Resample the picture to as many pixels as {}×{}, keeping its shape. A small "
+                                 "one shows only the cost of a launch.", size.like.width, size.like.height));
+  }
+}
+
+}  // namespace
+
+void draw_controls(Playground& playground) {
+  Scene& scene = playground.scene;
+  draw_filters(scene);
+  const Step step = scene.step();
+  for (const Parameter& parameter : scene.operation().parameters) {
+    draw_parameter(scene, parameter, step.arguments.at(parameter.name));
+  }
+  draw_work_size(playground.documents);
+
+  heading("VERSION");
+  int number = 0;
+  for (const Version& version : versions_of(scene.operation().name)) draw_version(playground, version, ++number);
+  ImGui::Spacing();
+  draw_version_settings(scene);
+
+  heading("THE IDEA");
+  const std::string explanation = explanation_of(scene.version());
+  const FontScope font(FontScope::small);
+  wrapped_text(std::string_view(explanation).substr(0, explanation.rfind("\n\n")));
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,74 @@
+// The choice of device, and what the chosen one is made of.
+#include <format>
+
+#include "engine/gpus.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+namespace {
+
+void draw_choice(Scene& scene, Device device, const std::string& problem) {
+  const std::string id = device.is_gpu() ? std::format("cuda:{}", device.ordinal) : "cpu";
+  ImGui::BeginDisabled(!problem.empty());
+  if (row(id.c_str(), device.is_gpu() ? std::format("{}: {}", device.ordinal, device_name(device)) : device_name(device),
+          scene.device == device)) {
+    scene.device = device;
+  }
+  ImGui::EndDisabled();
+  explain("device/" + id, problem.empty() ? "Run on this device" : problem);
+}
+
+void draw_choices(Playground& playground) {
+  const GpuSurvey& survey = survey_gpus();
+  for (const Gpu& gpu : survey.gpus) draw_choice(playground.scene, gpu.device, gpu.problem);
+  draw_choice(playground.scene, Device::cpu(), "");
+  ImGui::Spacing();
+  const FontScope font(FontScope::small);
+  if (!survey.driver.empty()) wrapped_text("The driver runs CUDA " + survey.driver + '.');
+  wrapped_text("The window is drawn by " + describe_renderer() + '.');
+  if (!playground.scene.device.is_gpu()) return;
+  const std::string& problem = playground.display.interop_problem(playground.scene.device);
+  wrapped_text(problem.empty() ? "CUDA-OpenGL interop works." : "No interop: " + problem + '.',
+               problem.empty() ? colours::good : colours::warm);
+}
+
+void draw_properties(const Gpu& gpu) {
+  if (!ImGui::BeginTable("properties", 4, ImGuiTableFlags_BordersInnerH)) return;
+  const size_t rows = (gpu.properties.size() + 1) / 2;
+  for (size_t line = 0; line < rows; ++line) {
+    ImGui::TableNextRow();
+    for (size_t i = line; i < gpu.properties.size(); i += rows) {
+      ImGui::TableNextColumn();
+      text(gpu.properties[i].first, colours::dim);
+      ImGui::TableNextColumn();
+      text(gpu.properties[i].second);
+    }
+  }
+  ImGui::EndTable();
+}
+
+}  // namespace
+
+void draw_devices(Playground& playground) {
+  ImGui::BeginChild("choices", {scaled(280), 0}, ImGuiChildFlags_None);
+  ImGui::SetCursorPosY(scaled(4));
+  ImGui::Indent(scaled(4));
+  draw_choices(playground);
+  ImGui::EndChild();
+  ImGui::SameLine(0, scaled(26));
+  ImGui::BeginChild("device");
+  const GpuSurvey& survey = survey_gpus();
+  if (const Device device = playground.scene.device; device.is_gpu()) {
+    draw_properties(survey.gpus.at(device.ordinal));
+  } else if (survey.why_none.empty()) {
+    wrapped_text("The CPU versions run here. Choose a GPU for the CUDA versions.");
+  } else {
+    wrapped_text("There is no GPU to use: " + survey.why_none + '.', colours::warm);
+    wrapped_text("Every filter works on the CPU. The CUDA versions need an NVIDIA card of compute "
+                 "capability 7.5 or more, and driver 580 or later.");
+  }
+  ImGui::EndChild();
+}
+
+}  // namespace warplens::gui

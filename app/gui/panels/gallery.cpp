@@ -1,0 +1,52 @@
+#include "gui/panels/gallery.hpp"
+
+#include <utility>
+
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+
+void Gallery::draw(Documents& documents) {
+  if (std::exchange(opening_, false)) {
+    documents.load_thumbnails();
+    ImGui::OpenPopup("Samples");
+  }
+  if (!begin_dialog("Samples", {920, 0})) return;
+  constexpr size_t across = 4;
+  const float width = (ImGui::GetContentRegionAvail().x - (across - 1) * ImGui::GetStyle().ItemSpacing.x) / across;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (i % across > 0) ImGui::SameLine();
+    if (!draw_sample(i, documents.thumbnails().at(i), width)) continue;
+    documents.open(samples.at(i));
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::Spacing();
+  if (ImGui::Button("Close") || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+bool Gallery::draw_sample(size_t index, const Image& thumbnail, float width) {
+  const Sample& sample = samples.at(index);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 picture(width, width * 2 / 3);
+  ImGui::PushID(sample.file);
+  const bool clicked = ImGui::Button("##sample", picture + ImVec2(0, scaled(50)));
+  ImGui::PopID();
+  explain(std::string("sample/") + sample.file, "");
+
+  if (!thumbnail.empty()) {
+    ImageTexture& texture = textures_.at(index);
+    if (texture.image_id() != thumbnail.id()) texture.load(thumbnail);
+    // A wider picture loses its sides.
+    const float shape = static_cast<float>(thumbnail.size().width) / static_cast<float>(thumbnail.size().height);
+    const float margin = std::max(1 - 1.5F / shape, 0.0F) / 2;
+    ImGui::GetWindowDrawList()->AddImageRounded(ImTextureID{texture.name()}, corner, corner + picture, {margin, 0},
+                                                {1 - margin, 1}, IM_COL32_WHITE, scaled(4), ImDrawFlags_RoundCornersTop);
+  }
+  text_at(corner + ImVec2(scaled(8), picture.y + scaled(6)), {0, 0}, sample.title);
+  const FontScope font(FontScope::small);
+  text_at(corner + ImVec2(scaled(8), picture.y + scaled(27)), {0, 0}, sample.credit, colours::dim);
+  return clicked;
+}
+
+}  // namespace warplens::gui

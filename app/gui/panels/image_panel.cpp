@@ -1,0 +1,130 @@
+#include "gui/panels/image_panel.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "gui/widgets.hpp"
+#include "io/resample.hpp"
+
+namespace warplens::gui {
+namespace {
+
+/// The parameter that a box drawn on the picture sets, if the filter has one.
+const Parameter* box_parameter(const Scene& scene) {
+  const std::vector<Parameter>& parameters = scene.operation().parameters;
+  const auto found = std::ranges::find(parameters, Parameter::Type::image, &Parameter::type);
+  return found == parameters.end() ? nullptr : &*found;
+}
+
+void take_box(Playground& playground, const Parameter& parameter, int left, int top, Size size) {
+  if (size.width < 3 || size.height < 3) return;  // A click, and no box.
+  const Image& picture = playground.documents.current().working;
+  if (picture.id() != playground.display.input().image_id()) return;  // Another is on its way.
+  try {
+    const Image part = crop(picture, left, top, size);
+    parameter.validate(part);
+    playground.scene.set_argument(parameter.name, part);
+    playground.notice.dismiss();
+  } catch (const UsageError& error) {
+    playground.notice.fail(error.what());
+  }
+}
+
+}  // namespace
+
+void ImagePanel::draw(Playground& playground) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const Canvas canvas{.corner = ImGui::GetCursorScreenPos(),
+                      .size = {std::max(std::floor(room.x), 2.0F), std::max(std::floor(room.y), 2.0F)},
+                      .pixels_per_unit = ImGui::GetIO().DisplayFramebufferScale.x};
+  ImDrawList& drawing = *ImGui::GetWindowDrawList();
+  drawing.AddRectFilled(canvas.corner, canvas.corner + room, ImGui::GetColorU32(colours::canvas));
+  ImGui::SetNextItemAllowOverlap();
+  ImGui::InvisibleButton("picture", canvas.size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                                                     ImGuiButtonFlags_MouseButtonMiddle);
+  explain("picture", "");
+  readout_.clear();
+
+  const auto& shown = playground.shown();
+  if (shown && playground.display.has_picture()) {
+    View& view = playground.view;
+    view.lay_out(canvas.size * canvas.pixels_per_unit, playground.display.result().size());
+    // The box is drawn as the mouse is followed, and belongs over the picture.
+    drawing.ChannelsSplit(2);
+    drawing.ChannelsSetCurrent(1);
+    follow_mouse(playground, canvas);
+    drawing.ChannelsSetCurrent(0);
+    const double tolerance = find_operation(shown->step.operation).outputs[0].tolerance.difference;
+    drawing.AddImage(ImTextureID{renderer_.render(playground.display, view, tolerance)}, canvas.corner,
+                     canvas.corner + canvas.size);
+    drawing.ChannelsMerge();
+    draw_pixel_values(playground, canvas);
+    draw_captions(playground, canvas);
+  }
+  draw_messages(playground, canvas);
+}
+
+void ImagePanel::begin_drag(const Playground& playground, ImVec2 mouse, bool on_wipe) {
+  const View& view = playground.view;
+  drag_ = Drag::pan;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  if (on_wipe) {
+    drag_ = Drag::wipe;
+  } else if (box_parameter(playground.scene) != nullptr) {
+    drag_ = Drag::box;
+    box_start_ = view.to_image(mouse);
+    box_pane_left_ = mouse.x >= view.pane_size().x ? view.pane_size().x : 0;
+  }
+}
+
+void ImagePanel::follow_mouse(Playground& playground, const Canvas& canvas) {
+  View& view = playground.view;
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 mouse = canvas.to_view(io.MousePos);
+  const bool hovered = ImGui::IsItemHovered();
+  const bool on_wipe = hovered && view.mode == View::Mode::wipe &&
+                       std::abs(mouse.x - view.divider()) < scaled(12) * canvas.pixels_per_unit;
+  if (ImGui::IsItemActivated()) {
+    begin_drag(playground, mouse, on_wipe);
+  } else if (drag_ == Drag::pan && io.MouseDelta != ImVec2(0, 0)) {
+    view.pan(io.MouseDelta * canvas.pixels_per_unit);
+  }
+  if (drag_ == Drag::wipe) view.wipe = std::clamp(mouse.x / view.size().x, 0.01F, 0.99F);
+  if (drag_ == Drag::box) follow_box(playground, canvas, mouse);
+  if (drag_ == Drag::wipe || (on_wipe && drag_ == Drag::none)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (!ImGui::IsItemActive()) drag_ = Drag::none;
+
+  constexpr float zoom_step = 1.25F;
+  if (key_pressed(ImGuiKey_Equal) || key_pressed(ImGuiKey_KeypadAdd)) view.zoom_to(view.zoom() * 2);
+  if (key_pressed(ImGuiKey_Minus) || key_pressed(ImGuiKey_KeypadSubtract)) view.zoom_to(view.zoom() / 2);
+  if (!hovered) return;
+  if (io.MouseWheel != 0) view.zoom_to(view.zoom() * std::pow(zoom_step, io.MouseWheel), mouse);
+  readout_ = describe_pixel(playground.display, view.to_image(mouse + ImVec2(0.5F, 0.5F)));
+}
+
+void ImagePanel::follow_box(Playground& playground, const Canvas& canvas, ImVec2 mouse) const {
+  const Parameter* parameter = box_parameter(playground.scene);
+  if (parameter == nullptr) return;
+  const View& view = playground.view;
+  const ImVec2 pane(box_pane_left_, 0);
+  const ImVec2 end = (mouse - pane - view.origin()) / view.zoom();
+  const Size image = playground.display.result().size();
+  const auto edge = [](float at, int side) { return std::clamp(static_cast<int>(std::lround(at)), 0, side); };
+  const auto [left, right] = std::minmax({edge(box_start_.x, image.width), edge(end.x, image.width)});
+  const auto [top, bottom] = std::minmax({edge(box_start_.y, image.height), edge(end.y, image.height)});
+  const Size size{right - left, bottom - top};
+  if (!ImGui::IsItemActive()) {
+    take_box(playground, *parameter, left, top, size);
+    return;
+  }
+
+  const auto in_window = [&](int x, int y) {
+    return canvas.to_window(pane + view.to_pane({static_cast<float>(x), static_cast<float>(y)}));
+  };
+  const ImVec4 colour = std::max(size.width, size.height) > parameter->maximum ? colours::bad : colours::accent;
+  ImGui::GetWindowDrawList()->AddRect(in_window(left, top), in_window(right, bottom), ImGui::GetColorU32(colour), 0, 0, scaled(2));
+  label_at(in_window(left, top) - ImVec2(0, scaled(4)), {0, 1}, std::format("{}×{}", size.width, size.height), colour);
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,20 @@
+// The panels that keep no state of their own, a file each. Each fills the current ImGui window.
+#pragma once
+
+#include "gui/state/playground.hpp"
+
+namespace warplens::gui {
+
+class FileDialog;
+class Gallery;
+
+/// These two also answer their own keys.
+void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery);
+void draw_controls(Playground& playground);
+
+void draw_timing(const Playground& playground);
+void draw_comparison(Playground& playground);
+void draw_devices(Playground& playground);
+void draw_status_bar(Playground& playground, const std::string& pixel_readout);
+
+}  // namespace warplens::gui

@@ -1,0 +1,60 @@
+#include "gui/state/comparison.hpp"
+
+#include <algorithm>
+
+namespace warplens::gui {
+
+void Comparison::start(const Scene& scene, const Image& input) {
+  scene_ = scene;
+  input_ = input;
+  entries_.clear();
+  for (const Version& version : versions_of(scene.operation().name)) {
+    if (version.needs_gpu() && !scene.device.is_gpu()) {
+      entries_.push_back({.version = &version, .why_not = "needs a GPU"});
+    } else {
+      entries_.push_back({.version = &version, .waiting = scene.step_for(version)});
+    }
+  }
+}
+
+void Comparison::stop() {
+  for (Entry& entry : entries_) {
+    if (entry.waiting) entry = {.version = entry.version, .why_not = "stopped"};
+  }
+}
+
+std::optional<size_t> Comparison::next() const {
+  for (size_t index = entries_.size(); index-- > 0;) {
+    if (entries_[index].waiting) return index;
+  }
+  return {};
+}
+
+Request Comparison::request_for(size_t index) const {
+  return {.input = input_,
+          .device = scene_.device,
+          .steps = {entries_.at(index).waiting.value_or(Step{})},
+          .timing = {.samples = 15, .budget = Seconds(0.5), .cold_cache = scene_.cold_cache, .limit = Seconds(5)},
+          .check = true};
+}
+
+void Comparison::record(size_t index, const Report& report) {
+  Entry& entry = entries_.at(index);
+  entry = {.version = entry.version, .why_not = report.message};
+  if (!report.done()) return;
+  entry.report = report.steps.back();
+  entry.report->drop_images();
+}
+
+bool Comparison::describes(const Scene& scene, const Image& input) const {
+  if (entries_.empty() || input != input_ || scene.device != scene_.device ||
+      scene.cold_cache != scene_.cold_cache || &scene.operation() != &scene_.operation()) {
+    return false;
+  }
+  return std::ranges::all_of(entries_, [&](const Entry& entry) {
+    const bool runs = scene.device.is_gpu() || !entry.version->needs_gpu();
+    return !runs || scene.step_for(*entry.version) == scene_.step_for(*entry.version);
+  });
+}
+
+}  // namespace warplens::gui

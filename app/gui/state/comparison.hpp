@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/report.hpp"
+#include "gui/state/scene.hpp"
+
+namespace warplens::gui {
+
+/// "Compare all": every version of a filter on the same input, checked and timed one at a time.
+class Comparison {
+ public:
+  struct Entry {
+    const Version* version = nullptr;
+    std::optional<Step> waiting = {};  ///< What is still to be run.
+    std::optional<StepReport> report = {};
+    std::string why_not = {};
+
+    [[nodiscard]] bool is_ranked() const { return report && report->verdict.correct(); }
+  };
+
+  void start(const Scene& scene, const Image& input);
+  void stop();
+
+  /// The entry to run next: from the top of the ladder down, so that the slow ones come last.
+  [[nodiscard]] std::optional<size_t> next() const;
+  [[nodiscard]] Request request_for(size_t index) const;
+  void record(size_t index, const Report& report);
+
+  /// Whether it was made of this filter, these arguments and this input.
+  [[nodiscard]] bool describes(const Scene& scene, const Image& input) const;
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::vector<Entry> entries_;
+  Scene scene_;
+  Image input_;
+};
+
+}  // namespace warplens::gui

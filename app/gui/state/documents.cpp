@@ -1,0 +1,129 @@
+#include "gui/state/documents.hpp"
+
+#include <format>
+
+#include "core/convert.hpp"
+#include "gui/state/recent_files.hpp"
+#include "io/resample.hpp"
+
+namespace warplens::gui {
+
+namespace fs = std::filesystem;
+
+Documents::Documents(const std::function<void()>& wake, Notice& notice,
+                     std::function<void(const std::string&)> opened)
+    : notice_(&notice),
+      opened_(std::move(opened)),
+      loader_(wake,
+              [this](const std::string& message) {
+                notice_->fail(message);
+                if (!document_.original.empty()) work_size_ = document_.work_size;
+              }),
+      writer_(wake, [this](const std::string& message) { notice_->fail(message); }) {
+  try {
+    recent_ = read_recent_files();
+  } catch (const Error& error) {
+    keeps_recent_ = false;
+    notice_->inform(error.what());
+  }
+}
+
+void Documents::open(std::vector<fs::path> files) {
+  if (files.empty()) return;
+  files_ = std::move(files);
+  file_index_ = 0;
+  open_file(files_[0]);
+}
+
+void Documents::open(const Sample& sample) {
+  files_.clear();
+  load([sample] { return Document{.title = sample.title, .file = sample.file, .original = sample.load(), .working = {}}; },
+       [this, sample] { opened_(sample.operation); });
+}
+
+void Documents::step_through(int direction) {
+  if (files_.size() < 2) return;
+  file_index_ = (file_index_ + files_.size() + direction) % files_.size();
+  open_file(files_[file_index_]);
+}
+
+void Documents::set_work_size(size_t index) {
+  work_size_ = index;
+  update();
+}
+
+void Documents::open_file(const fs::path& file) {
+  load([file] { return Document{.title = file.filename(), .file = file, .original = load_image(file), .working = {}}; },
+       [this, file] {
+         if (notice_->is_error()) notice_->dismiss();
+         remember(file);
+         opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "");
+       });
+}
+
+void Documents::load(std::function<Document()> read, std::function<void()> then) {
+  loader_.post([this, read = std::move(read), then = std::move(then), number = ++newest_load_,
+                work_size = work_size_]() -> TaskQueue::Ending {
+    if (number != newest_load_) return {};
+    Document document = read();
+    const int64_t pixels = work_sizes.at(work_size).like.area();
+    document.working = pixels == 0 ? document.original
+                                   : resample(document.original, with_area(document.original.size(), pixels));
+    document.work_size = work_size;
+    return [this, document, then] {
+      document_ = document;
+      if (then) then();
+    };
+  });
+}
+
+void Documents::remember(const fs::path& file) {
+  if (!keeps_recent_) return;
+  writer_.post([this, file]() -> TaskQueue::Ending {
+    try {
+      return [this, files = add_recent_file(file)] { recent_ = files; };
+    } catch (const Error& error) {
+      // Said once, and not as a failure: the image did open.
+      return [this, message = std::string(error.what())] {
+        keeps_recent_ = false;
+        notice_->inform(message);
+      };
+    }
+  });
+}
+
+void Documents::save(const fs::path& file, const Image& picture) {
+  const bool narrowed = document_.original.format() == Format::rgba16;
+  writer_.post([this, file, picture, narrowed]() -> TaskQueue::Ending {
+    const std::string lost = save_image(file, picture);
+    std::string message = std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
+    if (narrowed) message += ", at 8 bits a sample";
+    if (!lost.empty()) message += "; " + lost;
+    return [this, message] { notice_->inform(message); };
+  });
+}
+
+void Documents::load_thumbnails() {
+  if (!thumbnails_.empty()) return;
+  thumbnails_.resize(samples.size());
+  for (size_t i = 0; i < samples.size(); ++i) {
+    writer_.post([this, i]() -> TaskQueue::Ending {
+      const Image image = samples.at(i).load();
+      const Image small = convert(resample(image, with_area(image.size(), 160'000)), Format::rgba8);
+      return [this, i, small] { thumbnails_[i] = small; };
+    });
+  }
+}
+
+void Documents::update() {
+  loader_.finish();
+  writer_.finish();
+  if (loading()) return;
+  if (document_.original.empty()) {
+    open(samples[0]);  // The window is never empty, even if its first file would not open.
+  } else if (document_.work_size != work_size_) {
+    load([document = document_] { return document; }, {});
+  }
+}
+
+}  // namespace warplens::gui

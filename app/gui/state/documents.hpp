@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <filesystem>
+
+#include "core/image.hpp"
+#include "gui/state/notice.hpp"
+#include "gui/state/samples.hpp"
+#include "gui/state/task_queue.hpp"
+
+namespace warplens::gui {
+
+struct WorkSize {
+  const char* name;
+  Size like;  ///< The picture keeps its shape, and gets as many pixels as this. Zero for its own.
+};
+
+inline constexpr std::array work_sizes{WorkSize{"Native", {}}, WorkSize{"1080p", {1920, 1080}},
+                                       WorkSize{"4K", {3840, 2160}}, WorkSize{"8K", {7680, 4320}}};
+
+struct Document {
+  std::string title;
+  std::filesystem::path file;  ///< For a sample, only its name.
+  Image original;
+  Image working;  ///< At the work size.
+  size_t work_size = 0;
+};
+
+/// Opens, resamples and saves, all off the window's thread. What fails leaves the document as it was.
+class Documents {
+ public:
+  /// `opened` is told of each new document, with the filter that suits it or an empty name.
+  Documents(const std::function<void()>& wake, Notice& notice,
+            std::function<void(const std::string& operation)> opened);
+
+  /// Opens the first, and keeps the rest for `step_through`.
+  void open(std::vector<std::filesystem::path> files);
+  void open(const Sample& sample);
+  void step_through(int direction);
+  void set_work_size(size_t index);
+  void save(const std::filesystem::path& file, const Image& picture);
+  void load_thumbnails();
+
+  /// Call every frame.
+  void update();
+
+  [[nodiscard]] const Document& current() const { return document_; }
+  [[nodiscard]] size_t work_size() const { return work_size_; }
+  [[nodiscard]] bool loading() const { return loader_.busy(); }
+  [[nodiscard]] bool saving() const { return writer_.busy(); }
+  [[nodiscard]] const std::vector<std::filesystem::path>& recent() const { return recent_; }
+  [[nodiscard]] size_t file_count() const { return files_.size(); }
+  [[nodiscard]] size_t file_index() const { return file_index_; }
+  /// One for each sample; empty until they are made.
+  [[nodiscard]] const std::vector<Image>& thumbnails() const { return thumbnails_; }
+
+ private:
+  void open_file(const std::filesystem::path& file);
+  /// Only the newest load counts. `read` fills in all but the working image.
+  void load(std::function<Document()> read, std::function<void()> then);
+  void remember(const std::filesystem::path& file);
+
+  Notice* notice_;
+  std::function<void(const std::string&)> opened_;
+  Document document_;
+  size_t work_size_ = 0;
+  std::vector<std::filesystem::path> files_;
+  size_t file_index_ = 0;
+  std::vector<std::filesystem::path> recent_;
+  bool keeps_recent_ = true;
+  std::vector<Image> thumbnails_;
+  std::atomic<uint64_t> newest_load_ = 0;
+  TaskQueue loader_;  // Last, so that they stop before the rest is destroyed.
+  TaskQueue writer_;
+};
+
+}  // namespace warplens::gui

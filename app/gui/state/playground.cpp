@@ -1,0 +1,140 @@
+#include "gui/state/playground.hpp"
+
+#include <format>
+#include <utility>
+
+namespace warplens::gui {
+
+Playground::Playground(const std::function<void()>& wake)
+    : documents(wake, notice,
+                [this](const std::string& operation) {
+                  view.fit();
+                  view.exposure = 0;
+                  const bool keep = std::exchange(keep_operation, false);
+                  if (!keep && !operation.empty()) scene.choose_operation(operation);
+                }),
+      engine_(wake) {}
+
+void Playground::take_results() {
+  documents.update();
+  for (const BackgroundEngine::Delivery& delivery : engine_.collect()) receive(delivery);
+  if (shown_ && view.mode == View::Mode::difference) display.show_reference(shown_->verdict.reference);
+}
+
+std::optional<Seconds> Playground::submit_what_is_due() {
+  const Image& input = documents.current().working;
+  if (input.empty()) return {};
+
+  if (Settings wanted = wanted_settings(); wanted != submitted_) {
+    submitted_ = std::move(wanted);
+    submitted_at_ = Clock::now();
+    awaited_result_ = engine_.submit(make_request(false), false);
+    inputs_of_results_[awaited_result_] = input;
+    live_run_ = compared_run_ = 0;
+    if (!comparison_.describes(scene, input)) comparison_ = {};
+  }
+  if (is_behind() || compared_run_ != 0) return {};
+
+  // A reference that is being worked out would take a core from a CPU version's time, and another
+  // checked run would take its place.
+  const bool checking = shown_ && shown_->verdict.state == Verdict::State::checking;
+  if (const auto entry = comparison_.next(); entry && !checking) {
+    compared_entry_ = *entry;
+    compared_run_ = engine_.submit(comparison_.request_for(*entry), true);
+    live_run_ = 0;
+    return {};
+  }
+  if (checking && !shown_->device.is_gpu()) return {};
+  return keep_live();
+}
+
+void Playground::start_comparison() {
+  if (documents.current().working.empty()) return;
+  comparison_.start(scene, documents.current().working);
+  compared_run_ = 0;
+}
+
+void Playground::stop_comparison() {
+  comparison_.stop();
+  compared_run_ = 0;
+}
+
+Playground::Settings Playground::wanted_settings() {
+  const bool on_gpu = scene.version().needs_gpu();
+  return {.input = documents.current().working,
+          .device = scene.device,
+          .step = scene.step(),
+          .through_host = on_gpu && (scene.force_host_copy || !display.interop_problem(scene.device).empty()),
+          .cold_cache = on_gpu && scene.cold_cache};
+}
+
+Request Playground::make_request(bool live) const {
+  return {.input = submitted_.input,
+          .device = submitted_.device,
+          .steps = {submitted_.step},
+          .timing = {.cold_cache = submitted_.cold_cache, .upload_again = live, .explain = !live},
+          .check = !live,
+          .download = submitted_.through_host};
+}
+
+std::optional<Seconds> Playground::keep_live() {
+  if (!scene.live || live_run_ != 0 || !run_problem_.empty()) return {};
+  const Clock::time_point now = Clock::now();
+  if (now < next_live_run_) return next_live_run_ - now;
+  submitted_at_ = now;
+  live_run_ = engine_.submit(make_request(true), true);
+  return {};
+}
+
+void Playground::receive(const BackgroundEngine::Delivery& delivery) {
+  const Report& report = delivery.report;
+  if (delivery.ticket == compared_run_) {
+    if (report.done() && !delivery.is_verdict) return;
+    comparison_.record(compared_entry_, report);
+    compared_run_ = 0;
+  } else if (delivery.is_verdict) {
+    if (shown_ && delivery.ticket == shown_result_) shown_->verdict = report.steps.back().verdict;
+  } else if (delivery.ticket == live_run_) {
+    receive_live_run(report);
+  } else if (inputs_of_results_.contains(delivery.ticket)) {
+    receive_result(delivery.ticket, report);
+  }
+}
+
+// A result that is no longer the newest is still shown, so that the picture follows a slider.
+void Playground::receive_result(Ticket ticket, const Report& report) {
+  const Image input = inputs_of_results_.at(ticket);
+  inputs_of_results_.erase(inputs_of_results_.begin(), inputs_of_results_.upper_bound(ticket));
+  if (ticket == awaited_result_) {
+    awaited_result_ = 0;
+    const char* verb = report.status == Report::Status::declined ? "declines" : "failed";
+    run_problem_ = report.done() ? "" : std::format("{} {}: {}", submitted_.step.version, verb, report.message);
+  }
+  if (!report.done()) return;
+  shown_ = report.steps.back();
+  shown_result_ = ticket;
+  shown_input_ = input;
+  display.show_reference({});
+  show(*shown_, true);
+}
+
+void Playground::receive_live_run(const Report& report) {
+  live_run_ = 0;
+  if (report.done()) {
+    show(report.steps.back(), false);
+  } else {
+    run_problem_ = std::format("{} failed: {}", submitted_.step.version, report.message);
+  }
+}
+
+void Playground::show(const StepReport& report, bool fresh) {
+  const Image& input = report.picture.device().is_gpu() ? report.source : shown_input_;
+  history_.add(report, display.show(input, report.picture), fresh);
+  // Resting as long as the run took leaves the machine half its time.
+  constexpr Clock::duration shortest_rest = std::chrono::milliseconds(40);
+  constexpr Clock::duration longest_rest = std::chrono::seconds(1);
+  const Clock::time_point now = Clock::now();
+  next_live_run_ = now + std::clamp(now - submitted_at_, shortest_rest, longest_rest);
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "engine/background_engine.hpp"
+#include "gui/display/display.hpp"
+#include "gui/display/view.hpp"
+#include "gui/state/comparison.hpp"
+#include "gui/state/documents.hpp"
+#include "gui/state/scene.hpp"
+#include "gui/state/timing_history.hpp"
+
+namespace warplens::gui {
+
+/// The window's state. Panels change the scene and read the results, and this turns the one into
+/// requests and reports into the other.
+class Playground {
+ public:
+  /// `wake` is called from other threads when there is something new to draw.
+  explicit Playground(const std::function<void()>& wake);
+
+  Scene scene;
+  View view;
+  Notice notice;
+  Display display;
+  /// Set while a filter named on the command line must outlast the opening of the first image.
+  bool keep_operation = false;
+  Documents documents;
+
+  /// Before the panels: takes in what the other threads have finished.
+  void take_results();
+  /// After the panels. Returns how soon it wants another frame, unless only events matter.
+  std::optional<Seconds> submit_what_is_due();
+
+  void start_comparison();
+  void stop_comparison();
+
+  /// The run whose picture is on screen.
+  [[nodiscard]] const std::optional<StepReport>& shown() const { return shown_; }
+  [[nodiscard]] const TimingHistory& history() const { return history_; }
+  [[nodiscard]] const Comparison& comparison() const { return comparison_; }
+  /// Whether the picture is of other settings than the scene's, whose run is on its way.
+  [[nodiscard]] bool is_behind() const { return awaited_result_ != 0; }
+  /// Why the scene's own run gave no picture.
+  [[nodiscard]] const std::string& run_problem() const { return run_problem_; }
+
+ private:
+  using Ticket = BackgroundEngine::Ticket;
+
+  /// All that a result depends on. A change to any of it starts a run.
+  struct Settings {
+    Image input;
+    Device device;
+    Step step;
+    bool through_host = false;
+    bool cold_cache = false;
+
+    bool operator==(const Settings&) const = default;
+  };
+
+  Settings wanted_settings();
+  [[nodiscard]] Request make_request(bool live) const;
+  void receive(const BackgroundEngine::Delivery& delivery);
+  void receive_result(Ticket ticket, const Report& report);
+  void receive_live_run(const Report& report);
+  void show(const StepReport& report, bool fresh);
+  std::optional<Seconds> keep_live();
+
+  Settings submitted_;
+  std::map<Ticket, Image> inputs_of_results_;  ///< Runs that are under way, with their host input.
+  Ticket awaited_result_ = 0;
+  Ticket shown_result_ = 0;
+  Ticket live_run_ = 0;
+  Ticket compared_run_ = 0;
+  size_t compared_entry_ = 0;
+  Clock::time_point submitted_at_;
+  Clock::time_point next_live_run_;
+
+  std::optional<StepReport> shown_;
+  Image shown_input_;
+  std::string run_problem_;
+  TimingHistory history_;
+  Comparison comparison_;
+  BackgroundEngine engine_;
+};
+
+}  // namespace warplens::gui

@@ -1,0 +1,65 @@
+#include "gui/state/recent_files.hpp"
+
+#include <cstdlib>
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "core/errors.hpp"
+#include "io/files.hpp"
+
+namespace warplens::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int format_version = 1;
+constexpr size_t most_files = 10;
+
+/// Empty where there is no home.
+fs::path list_path() {
+  const auto folder = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value == '/' ? fs::path(value) : fs::path();
+  };
+  fs::path state = folder("XDG_STATE_HOME");
+  if (state.empty() && !folder("HOME").empty()) state = folder("HOME") / ".local/state";
+  return state.empty() ? state : state / "warplens/recent.json";
+}
+
+}  // namespace
+
+std::vector<fs::path> read_recent_files() {
+  const fs::path path = list_path();
+  std::error_code unreadable;
+  if (!fs::exists(path, unreadable)) return {};
+  try {
+    const auto list = nlohmann::json::parse(read_file(path));
+    if (list.at("format") != format_version) {
+      throw Error(std::format("{} is from a later Warplens, so recent files are not kept", path.string()));
+    }
+    const auto files = list.at("files").get<std::vector<std::string>>();
+    return {files.begin(), files.end()};
+  } catch (const nlohmann::json::exception&) {
+    throw Error(std::format("{} is damaged; delete it to have recent files kept again", path.string()));
+  }
+}
+
+std::vector<fs::path> add_recent_file(const fs::path& file) {
+  // Read afresh, since another window may have added to it.
+  std::vector<fs::path> files = read_recent_files();
+  const fs::path added = fs::absolute(file).lexically_normal();
+  std::erase(files, added);
+  files.insert(files.begin(), added);
+  if (files.size() > most_files) files.resize(most_files);
+
+  const fs::path path = list_path();
+  if (path.empty()) return files;
+  const nlohmann::json list{{"format", format_version},
+                            {"files", std::vector<std::string>(files.begin(), files.end())}};
+  std::error_code reported_by_the_write;
+  fs::create_directories(path.parent_path(), reported_by_the_write);
+  write_file_atomically(path, list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  return files;
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,54 @@
+#include "gui/state/scene.hpp"
+
+#include <algorithm>
+
+#include "engine/resolve.hpp"
+
+namespace warplens::gui {
+
+void Scene::adopt(const Step& step) {
+  operation_ = step.operation;
+  choices() = step;
+  // With a stage chosen, the best version is the best that has that stage.
+  if (!step.stage_versions.empty()) choices().version = resolve(step, device).version;
+}
+
+void Scene::choose_version(const Version& version) {
+  choices().version = version.name;
+  choices().block_size = 0;
+}
+
+void Scene::choose_stage_version(const std::string& stage, const std::string& version) {
+  choices().stage_versions[stage] = version;
+}
+
+Step Scene::chosen() const {
+  const auto found = choices_.find(operation_);
+  return found == choices_.end() ? Step{operation_} : found->second;
+}
+
+const Version& Scene::version() const {
+  if (const std::string name = chosen().version; name != best_version) {
+    const Version& named = find_version(operation_, name);
+    if (device.is_gpu() || !named.needs_gpu()) return named;
+  }
+  return best_version_of(operation_, device);
+}
+
+Step Scene::step_for(const Version& version) const {
+  Step step = chosen();
+  step.version = version.name;
+  step.block_size = 0;
+  std::erase_if(step.stage_versions, [&](const auto& choice) {
+    return std::ranges::count(version.stage_choices, choice.first) == 0;
+  });
+  return resolve(step, device);
+}
+
+Step Scene::step() const {
+  Step step = step_for(version());
+  if (version().allows_block_size(chosen().block_size)) step.block_size = chosen().block_size;
+  return step;
+}
+
+}  // namespace warplens::gui

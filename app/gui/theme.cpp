@@ -1,0 +1,94 @@
+#include "gui/theme.hpp"
+
+#include <implot.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "embedded/embedded.hpp"
+
+namespace warplens::gui {
+namespace {
+
+void paint(ImGuiStyle& style) {
+  const auto set = [&](ImVec4 colour, std::initializer_list<ImGuiCol> parts) {
+    for (const ImGuiCol part : parts) style.Colors[part] = colour;
+  };
+  set(colours::text, {ImGuiCol_Text});
+  set(colours::dim, {ImGuiCol_TextDisabled});
+  set(colours::panel, {ImGuiCol_WindowBg, ImGuiCol_Tab});
+  set(colours::rgb(0x21262f), {ImGuiCol_PopupBg});
+  set(colours::line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight});
+  set(colours::control, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  set(colours::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                         ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
+  set(colours::selected, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive,
+                          ImGuiCol_TabSelected, ImGuiCol_TextSelectedBg});
+  set(colours::accent, {ImGuiCol_CheckMark, ImGuiCol_NavCursor, ImGuiCol_PlotHistogram});
+  set(colours::rgb(0x5cb3f2, 0.55F), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  set(colours::rgb(0, 0), {ImGuiCol_ScrollbarBg});
+  set(colours::rgb(0, 0.55F), {ImGuiCol_ModalWindowDimBg});
+}
+
+void style_plots(float scale) {
+  ImPlotStyle& style = ImPlot::GetStyle();
+  style = ImPlotStyle();
+  style.PlotPadding = {0, 2 * scale};
+  style.PlotMinSize = {0, 0};
+  style.PlotBorderSize = 0;
+  style.LabelPadding = ImVec2(5, 3) * scale;
+  style.LegendPadding = ImVec2(4, 2) * scale;
+  style.MajorTickLen = style.MinorTickLen = {0, 0};
+  style.LineWeight = 2 * scale;
+  style.Colors[ImPlotCol_FrameBg] = colours::rgb(0, 0);
+  style.Colors[ImPlotCol_PlotBg] = colours::canvas;
+  style.Colors[ImPlotCol_AxisText] = colours::dim;
+  style.Colors[ImPlotCol_AxisGrid] = colours::line;
+}
+
+}  // namespace
+
+float choose_scale(ImVec2 window_size, float monitor_scale) {
+  const ImVec2 ratios = window_size / smallest_layout;
+  const float fitting = std::min(ratios.x, ratios.y);
+  const float scale = std::min(std::max(monitor_scale, fitting / 1.2F), fitting);
+  // In steps, so that resizing does not bake a font for every width.
+  return std::max(std::floor(scale * 8 + 0.01F) / 8, 0.625F);
+}
+
+void load_fonts() {
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  for (const char* file : {"fonts/Regular.ttf", "fonts/SemiBold.ttf"}) {
+    const std::string_view font = embedded_file(file);
+    // ImGui only reads it, whatever its signature says.
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                                               FontScope::body, &config);
+  }
+}
+
+void apply_theme(float scale) {
+  ImGuiStyle style;  // From scratch, because ScaleAllSizes compounds.
+  paint(style);
+  style.WindowPadding = {12, 10};
+  style.FramePadding = {9, 4};
+  style.ItemSpacing = {8, 6};
+  style.ItemInnerSpacing = {6, 4};
+  style.CellPadding = {6, 2};
+  style.WindowRounding = style.PopupRounding = 6;
+  style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
+  style.ScrollbarSize = 11;
+  style.GrabMinSize = 10;
+  style.DisabledAlpha = 0.5F;
+  style.ScaleAllSizes(scale);
+  style.FontSizeBase = FontScope::body;
+  style.FontScaleDpi = scale;
+  ImGui::GetStyle() = style;
+  style_plots(scale);
+}
+
+FontScope::FontScope(float size, Weight weight) {
+  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(weight)], size);
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,125 @@
+#include "gui/widgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+namespace warplens::gui {
+namespace {
+
+ImVec2 size_of(std::string_view words) { return ImGui::CalcTextSize(words.begin(), words.end()); }
+
+}  // namespace
+
+std::map<std::string, Rectangle, std::less<>>& landmarks() {
+  static std::map<std::string, Rectangle, std::less<>> places;
+  return places;
+}
+
+void explain(const std::string& name, std::string_view tooltip) {
+  landmarks()[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+  constexpr ImGuiHoveredFlags when = ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary |
+                                     ImGuiHoveredFlags_NoSharedDelay | ImGuiHoveredFlags_AllowWhenDisabled;
+  if (tooltip.empty() || ImGui::IsItemActive() || !ImGui::IsItemHovered(when) || !ImGui::BeginTooltip()) return;
+  {
+    const FontScope font(FontScope::body);
+    ImGui::PushTextWrapPos(scaled(440));
+    text(tooltip);
+    ImGui::PopTextWrapPos();
+  }
+  ImGui::EndTooltip();
+}
+
+void text(std::string_view words, ImVec4 colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::TextUnformatted(words.begin(), words.end());
+  ImGui::PopStyleColor();
+}
+
+void wrapped_text(std::string_view words, ImVec4 colour) {
+  ImGui::PushTextWrapPos(0);
+  text(words, colour);
+  ImGui::PopTextWrapPos();
+}
+
+float width_of(std::string_view words) { return size_of(words).x; }
+
+std::string shortened(std::string words, float width) {
+  if (width_of(words) <= width) return words;
+  const char* end = nullptr;
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - width_of("…"), 1.0F), 0, words.data(),
+                                  words.data() + words.size(), &end);
+  words.resize(end - words.data());
+  return words + "…";
+}
+
+void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour) {
+  const ImVec2 corner = point - size_of(words) * alignment;
+  ImGui::GetWindowDrawList()->AddText({std::round(corner.x), std::round(corner.y)},
+                                      ImGui::GetColorU32(colour), words.begin(), words.end());
+}
+
+void label_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour) {
+  const ImVec2 size = size_of(words) + ImVec2(scaled(16), scaled(6));
+  const ImVec2 corner = point - size * alignment;
+  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,
+                                            ImGui::GetColorU32(colours::rgb(0x101317, 0.8F)), scaled(4));
+  text_at(corner + size / 2, {0.5F, 0.5F}, words, colour);
+}
+
+void heading(std::string_view title) {
+  if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y + ImGui::GetScrollY()) ImGui::Spacing();
+  const FontScope font(FontScope::small, FontScope::Weight::bold);
+  text(title, colours::dim);
+}
+
+bool toggle_button(const char* label, bool on, float width) {
+  ImGui::PushStyleColor(ImGuiCol_Button, on ? colours::selected : colours::control);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, on ? colours::selected : colours::hovered);
+  if (width > 0) ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+  const bool pressed = ImGui::Button(label, {width, 0});
+  if (width > 0) ImGui::PopStyleVar();
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+bool row(const char* id, std::string_view words, bool selected, ImGuiSelectableFlags flags) {
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::PushID(id);
+  const bool pressed = ImGui::Selectable("##row", selected, flags);
+  ImGui::PopID();
+  text_at(start, {0, 0}, shortened(std::string(words), width));
+  return pressed;
+}
+
+void field_label(std::string_view label) {
+  ImGui::AlignTextToFramePadding();
+  text(label);
+  ImGui::SameLine(scaled(100));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void same_line_from_right(float width) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+bool key_pressed(ImGuiKeyChord keys) {
+  return !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+         ImGui::IsKeyChordPressed(keys);
+}
+
+bool begin_dialog(const char* title, ImVec2 design_size) {
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize(design_size * scaled(1));
+  return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+std::string format_round_time(double microseconds) {
+  if (microseconds >= 1e6) return std::format("{:g} s", microseconds / 1e6);
+  if (microseconds >= 1e3) return std::format("{:g} ms", microseconds / 1e3);
+  return std::format("{:g} µs", microseconds);
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,59 @@
+// The small pieces that the panels share. Text given to these is shown as it is: `%` and `##`
+// mean nothing in it.
+#pragma once
+
+#include <imgui.h>
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "gui/theme.hpp"
+
+namespace warplens::gui {
+
+struct Rectangle {
+  ImVec2 min;
+  ImVec2 max;
+};
+
+/// Where each named control was drawn in this frame, so that it can be found from outside.
+std::map<std::string, Rectangle, std::less<>>& landmarks();
+
+/// Gives the last control its name among the landmarks, and a tooltip unless that is empty.
+void explain(const std::string& name, std::string_view tooltip);
+
+void text(std::string_view words, ImVec4 colour = colours::text);
+void wrapped_text(std::string_view words, ImVec4 colour = colours::dim);
+/// Cut short with an ellipsis to fit a width.
+std::string shortened(std::string words, float width);
+float width_of(std::string_view words);
+/// At a point of the screen, outside the layout. `alignment` runs from 0 to 1 on each axis.
+void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour = colours::text);
+/// The same on a dark plate, for use over a picture.
+void label_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour = colours::text);
+
+/// A section's title in a panel.
+void heading(std::string_view title);
+
+/// A button that stays lit while `on`.
+bool toggle_button(const char* label, bool on, float width = 0);
+/// A selectable row of a list.
+bool row(const char* id, std::string_view words, bool selected, ImGuiSelectableFlags flags = 0);
+
+/// Begins a line with a label, and leaves the rest of the width to the next control.
+void field_label(std::string_view label);
+
+/// The next item goes on this line, `width` from its right end.
+void same_line_from_right(float width);
+
+/// Whether a key went down that is meant for the window, and not for a dialog or a text field.
+bool key_pressed(ImGuiKeyChord keys);
+
+/// Begins a dialog in the middle of the window. If it returns true, end it with EndPopup.
+bool begin_dialog(const char* title, ImVec2 design_size);
+
+/// A power of ten of microseconds, as "10 ms".
+std::string format_round_time(double microseconds);
+
+}  // namespace warplens::gui
