@@ -30,7 +30,8 @@ vec3 srgb_from_linear(vec3 light) {
 
 // Premultiplied, so that filtering takes no colour from invisible pixels.
 vec4 fetch(sampler2D picture, bool linear, vec2 position) {
-  vec4 pixel = texelFetch(picture, clamp(ivec2(floor(position)), ivec2(0), textureSize(picture, 0) - 1), 0);
+  vec4 pixel =
+      texelFetch(picture, clamp(ivec2(floor(position)), ivec2(0), textureSize(picture, 0) - 1), 0);
   if (linear) pixel = vec4(srgb_from_linear(pixel.rgb * exposure_gain), clamp(pixel.a, 0.0, 1.0));
   return vec4(pixel.rgb * pixel.a, pixel.a);
 }
@@ -48,7 +49,8 @@ vec4 resample(sampler2D picture, bool linear, vec2 position) {
     return mix(mix(fetch(picture, linear, position + vec2(-0.5, -0.5)),
                    fetch(picture, linear, position + vec2(0.5, -0.5)), share.x),
                mix(fetch(picture, linear, position + vec2(-0.5, 0.5)),
-                   fetch(picture, linear, position + vec2(0.5, 0.5)), share.x), share.y);
+                   fetch(picture, linear, position + vec2(0.5, 0.5)), share.x),
+               share.y);
   }
   int n = min(int(ceil(1.0 / zoom)), 4);
   vec4 sum = vec4(0.0);

@@ -54,29 +54,35 @@ std::vector<Task> plan(const ApplyOptions& options) {
   std::vector<Task> tasks;
   std::map<fs::path, std::string> writers;
   for (const std::string& input : options.inputs) {
-    const fs::path output = folder ? options.output / name_in_folder(input) : fs::path(options.output);
+    const fs::path output =
+        folder ? options.output / name_in_folder(input) : fs::path(options.output);
     const fs::path identity = identity_of(output);
     if (const auto [other, fresh] = writers.emplace(identity, input); !fresh) {
-      throw UsageError(std::format("{} and {} would both be saved as {}", other->second, input, output.string()));
+      throw UsageError(std::format("{} and {} would both be saved as {}", other->second, input,
+                                   output.string()));
     }
     if (inputs.contains(identity) && !options.overwrite) {
-      throw UsageError(std::format("{} is an input; add --overwrite to replace it", output.string()));
+      throw UsageError(
+          std::format("{} is an input; add --overwrite to replace it", output.string()));
     }
     tasks.push_back({input, output});
   }
   std::error_code error;
   if (folder) fs::create_directories(options.output, error);
-  if (error) throw Error(std::format("cannot make the folder {}: {}", options.output, error.message()));
+  if (error)
+    throw Error(std::format("cannot make the folder {}: {}", options.output, error.message()));
   return tasks;
 }
 
 StepReport filter_file(Engine& engine, Request request, const Task& task) {
   request.input = load_image(task.input);
   const Report report = engine.run_and_check(request);
-  if (!report.done()) throw Error(std::format("cannot filter {}: {}", task.input.string(), report.message));
+  if (!report.done())
+    throw Error(std::format("cannot filter {}: {}", task.input.string(), report.message));
   const StepReport& step = report.steps.back();
   if (request.check && !step.verdict.correct()) {
-    throw Error(std::format("the result for {} fails its check: {}", task.input.string(), step.verdict.detail));
+    throw Error(std::format("the result for {} fails its check: {}", task.input.string(),
+                            step.verdict.detail));
   }
   const std::string lost = save_image(task.output, step.picture);
   if (!lost.empty()) say(task.output.string() + ": " + lost);
@@ -90,7 +96,8 @@ StepReport filter_file(Engine& engine, Request request, const Task& task) {
 
 bool apply(const ApplyOptions& options, const std::string& device_name) {
   if (find_operation(options.operation).role != Operation::Role::filter) {
-    throw UsageError(options.operation + " is a primitive and makes no picture; bench and check run it");
+    throw UsageError(options.operation +
+                     " is a primitive and makes no picture; bench and check run it");
   }
   const Step step = make_step(options.operation, options.step);
   const Device device = choose_device(device_name);

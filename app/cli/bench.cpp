@@ -15,11 +15,12 @@ const Version& version_of(const BenchRow& row) {
 }
 
 /// The rows of one operation. A setting or a block size goes to the versions that take it.
-std::vector<BenchRow> plan_rows(const Operation& operation, const BenchOptions& options, Device device,
-                                bool gpu_only) {
+std::vector<BenchRow> plan_rows(const Operation& operation, const BenchOptions& options,
+                                Device device, bool gpu_only) {
   StepOptions step_options;
-  std::ranges::copy_if(options.settings, std::back_inserter(step_options.settings),
-                       [&](const std::string& setting) { return takes_setting(operation, setting); });
+  std::ranges::copy_if(
+      options.settings, std::back_inserter(step_options.settings),
+      [&](const std::string& setting) { return takes_setting(operation, setting); });
   const Step common = make_step(operation.name, step_options);
   resolve(common, device);  // Refuses an illegal setting even where no row would use it.
 
@@ -44,9 +45,12 @@ std::vector<BenchRow> plan_rows(const Operation& operation, const BenchOptions& 
 
 void expect_settings(const std::vector<const Operation*>& selected, const BenchOptions& options) {
   for (const std::string& setting : options.settings) {
-    const auto takes = [&](const Operation* operation) { return takes_setting(*operation, setting); };
+    const auto takes = [&](const Operation* operation) {
+      return takes_setting(*operation, setting);
+    };
     if (std::ranges::any_of(selected, takes)) continue;
-    if (selected.size() == 1) make_step(selected[0]->name, {.settings = {setting}});  // Throws, with the choices.
+    if (selected.size() == 1)
+      make_step(selected[0]->name, {.settings = {setting}});  // Throws, with the choices.
     throw UsageError(std::format("none of these operations takes --set {}", setting));
   }
 }
@@ -60,7 +64,8 @@ bool measure(Engine& engine, Request request, const Timing& timing, BenchRow& ro
   Report report = engine.run_and_check(request);
   if (report.done()) {
     const Verdict verdict = report.steps[0].verdict;
-    if (!verdict.correct()) say(std::format("{} {}: {}", row.step.operation, row.step.version, verdict.detail));
+    if (!verdict.correct())
+      say(std::format("{} {}: {}", row.step.operation, row.step.version, verdict.detail));
     // A run that uses up the budget by itself is its own sample.
     if (report.steps[0].total.median() < 1e6 * timing.budget.count()) {
       request.timing = timing;

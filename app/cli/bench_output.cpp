@@ -20,8 +20,8 @@ std::string format_ratio(std::optional<double> ratio) {
 }
 
 std::string describe_work(const StepReport& report) {
-  std::string text = std::format("{}, {}x{}", report.step.operation, report.size.width,
-                                 report.size.height);
+  std::string text =
+      std::format("{}, {}x{}", report.step.operation, report.size.width, report.size.height);
   for (const auto& [name, value] : report.step.arguments) {
     text += std::format(", {} {}", name, to_string(value));
   }
@@ -39,19 +39,22 @@ std::string_view describe_check(const Verdict& verdict) {
 }
 
 void print_line(const std::array<std::string_view, 8>& cells) {
-  const std::string line = std::format("  {:<14}{:>10}{:>10}{:>9}{:>9}{:>10}{:>9}  {}", cells[0], cells[1],
-                                       cells[2], cells[3], cells[4], cells[5], cells[6], cells[7]);
+  const std::string line =
+      std::format("  {:<14}{:>10}{:>10}{:>9}{:>9}{:>10}{:>9}  {}", cells[0], cells[1], cells[2],
+                  cells[3], cells[4], cells[5], cells[6], cells[7]);
   std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
 }
 
 void print_row(const BenchRow& row, const StepReport& report) {
-  print_line({row.step.version, format_time(report.total.median()), format_time(report.total.spread()),
+  print_line({row.step.version, format_time(report.total.median()),
+              format_time(report.total.spread()),
               std::format("{:.1f}", report.gigabytes_per_second()),
               std::format("{:.0f}%", 100 * share_of_copy(report)), format_ratio(row.speed_up),
               format_ratio(row.peer_ratio), describe_check(report.verdict)});
   if (report.stages.size() < 2) return;
   for (const StageTime& stage : report.stages) {
-    print_line({"  " + stage.name, format_time(stage.times.median()), format_time(stage.times.spread())});
+    print_line(
+        {"  " + stage.name, format_time(stage.times.median()), format_time(stage.times.spread())});
   }
 }
 
@@ -82,8 +85,9 @@ void print_table(const std::vector<BenchRow>& rows, Device device) {
   for (const BenchRow& row : rows) {
     if (!row.report) continue;
     headings.try_emplace(row.step.operation, describe_work(*row.report));
-    notes[row.report->device] = std::format("copies {:.0f} GB/s; {} cache", row.report->copy_gigabytes_per_second,
-                                            row.report->cold_cache ? "cold" : "warm");
+    notes[row.report->device] =
+        std::format("copies {:.0f} GB/s; {} cache", row.report->copy_gigabytes_per_second,
+                    row.report->cold_cache ? "cold" : "warm");
   }
   std::cout << "Measured on " << device_name(device) << ". Spread is the interquartile range.\n";
   for (const auto& [used, note] : notes) std::cout << device_name(used) << ": " << note << '\n';
@@ -92,8 +96,10 @@ void print_table(const std::vector<BenchRow>& rows, Device device) {
   for (const BenchRow& row : rows) {
     if (row.step.operation != operation) {
       operation = row.step.operation;
-      std::cout << '\n' << headings.try_emplace(row.step.operation, operation).first->second << '\n';
-      print_line({"version", "median", "spread", "GB/s", "of copy", "speed-up", "vs peer", "check"});
+      std::cout << '\n'
+                << headings.try_emplace(row.step.operation, operation).first->second << '\n';
+      print_line(
+          {"version", "median", "spread", "GB/s", "of copy", "speed-up", "vs peer", "check"});
     }
     if (row.report) {
       print_row(row, *row.report);
@@ -111,24 +117,27 @@ void print_json(const std::vector<BenchRow>& rows, Device device) {
     if (row.report) {
       document["results"].push_back(row_to_json(row, *row.report));
     } else {
-      document["skipped"].push_back(
-          {{"operation", row.step.operation}, {"version", row.step.version}, {"reason", row.why_skipped}});
+      document["skipped"].push_back({{"operation", row.step.operation},
+                                     {"version", row.step.version},
+                                     {"reason", row.why_skipped}});
     }
   }
   print_json(document);
 }
 
 void print_csv(const std::vector<BenchRow>& rows, Device device) {
-  constexpr std::array columns{"operation", "version", "kind", "width", "height", "parameters",
-                               "block_size", "median_us", "spread_us", "samples", "cache", "gb_per_s",
-                               "share_of_copy", "speed_up", "peer_ratio", "correct"};
+  constexpr std::array columns{"operation",     "version",    "kind",       "width",
+                               "height",        "parameters", "block_size", "median_us",
+                               "spread_us",     "samples",    "cache",      "gb_per_s",
+                               "share_of_copy", "speed_up",   "peer_ratio", "correct"};
   for (const char* column : columns) std::cout << column << ',';
   std::cout << "device\n";
   for (const BenchRow& row : rows) {
     if (!row.report) continue;
     const Json result = row_to_json(row, *row.report);
     for (const char* column : columns) std::cout << csv_cell(result.at(column)) << ',';
-    std::cout << csv_cell(device_name(row.report->device.is_gpu() ? device : Device::cpu())) << '\n';
+    std::cout << csv_cell(device_name(row.report->device.is_gpu() ? device : Device::cpu()))
+              << '\n';
   }
 }
 

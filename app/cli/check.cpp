@@ -18,7 +18,8 @@ struct Totals {
 void print_outcome(const Version& version, const CheckTally& tally) {
   std::string outcome = std::format("ok, {} cases", tally.passed);
   if (!tally.failures.empty()) {
-    outcome = std::format("FAILED {} of {} cases", tally.failures.size(), tally.passed + tally.failures.size());
+    outcome = std::format("FAILED {} of {} cases", tally.failures.size(),
+                          tally.passed + tally.failures.size());
   }
   if (tally.declined > 0) outcome += std::format("; declined {}", tally.declined);
   std::cout << std::format("{:<11}{:<15}{}\n", version.operation, version.name, outcome);
@@ -62,13 +63,17 @@ bool check(const CheckOptions& options, const std::string& device_name) {
   expect_versions(selected, options.versions);
   const Device device = choose_device(device_name);
   explain_device(device_name);
-  std::cout << "Checking against " << reference_version << " on " << warplens::device_name(device) << '\n';
+  std::cout << "Checking against " << reference_version << " on " << warplens::device_name(device)
+            << '\n';
 
   Engine engine;
   Totals totals;
-  for (const Operation* operation : selected) check_operation(engine, *operation, options, device, totals);
-  std::cout << std::format("{} passed, {} failed, {} skipped\n", totals.passed, totals.failed, totals.skipped);
-  if (totals.passed + totals.failed == 0) throw Error("none of these versions could be checked here");
+  for (const Operation* operation : selected)
+    check_operation(engine, *operation, options, device, totals);
+  std::cout << std::format("{} passed, {} failed, {} skipped\n", totals.passed, totals.failed,
+                           totals.skipped);
+  if (totals.passed + totals.failed == 0)
+    throw Error("none of these versions could be checked here");
   return totals.failed == 0;
 }
 

@@ -26,7 +26,8 @@ void add_step(CLI::App& command, StepOptions& step) {
 void add_selection(CLI::App& command, std::vector<std::string>& operations,
                    std::vector<std::string>& versions) {
   command.add_option("OP", operations, "Operations; all of them by default");
-  command.add_option("--kernel", versions, "Only this version; may be repeated")->allow_extra_args(false);
+  command.add_option("--kernel", versions, "Only this version; may be repeated")
+      ->allow_extra_args(false);
 }
 
 void describe(CLI::App& command, WindowOptions& options) {
@@ -49,7 +50,8 @@ void describe(CLI::App& command, ApplyOptions& options) {
 
 void describe(CLI::App& command, BenchOptions& options) {
   add_selection(command, options.operations, options.versions);
-  command.add_option("--size", options.size, "7680x4320 with a GPU, 1920x1080 without")->type_name("WxH");
+  command.add_option("--size", options.size, "7680x4320 with a GPU, 1920x1080 without")
+      ->type_name("WxH");
   add_settings(command, options.settings, options.block_size);
   command.add_option("--samples", options.samples, "Timed runs of each version, at most")
       ->check(CLI::Range(1, 10000))
@@ -57,7 +59,8 @@ void describe(CLI::App& command, BenchOptions& options) {
   command.add_option("--time-limit", options.time_limit, "Skip a version that takes more seconds")
       ->check(CLI::Range(0.001, 86400.0))
       ->capture_default_str();
-  command.add_flag("--warm-cache", options.warm_cache, "Leave the GPU's L2 cache as it is between runs");
+  command.add_flag("--warm-cache", options.warm_cache,
+                   "Leave the GPU's L2 cache as it is between runs");
   command.add_flag("--csv", options.csv, "Print CSV")
       ->excludes(command.add_flag("--json", options.json, "Print JSON"));
 }
@@ -77,8 +80,10 @@ void refuse_window_options(const CLI::App& program) {
 }
 
 int parse_and_run(int argc, char** argv) {
-  CLI::App program("Warplens: a playground for learning why GPU code is fast.\n"
-                   "Without a command, it opens the window.", "warplens");
+  CLI::App program(
+      "Warplens: a playground for learning why GPU code is fast.\n"
+      "Without a command, it opens the window.",
+      "warplens");
   program.set_version_flag("--version", "warplens " WARPLENS_VERSION);
   program.require_subcommand(0, 1);
   std::string device = "auto";
@@ -90,7 +95,8 @@ int parse_and_run(int argc, char** argv) {
   WindowOptions window;
   describe(program, window);
   std::function<bool()> action = [&] { return open_window(window, device); };
-  const auto add_command = [&](const char* name, const char* help, const std::function<bool()>& run) -> CLI::App& {
+  const auto add_command = [&](const char* name, const char* help,
+                               const std::function<bool()>& run) -> CLI::App& {
     CLI::App& command = *program.add_subcommand(name, help);
     add_device(command);
     command.callback([&action, run] { action = run; });
@@ -100,11 +106,17 @@ int parse_and_run(int argc, char** argv) {
   BenchOptions benching;
   CheckOptions checking;
   bool list_as_json = false;
-  describe(add_command("apply", "Filter image files", [&] { return cli::apply(applying, device); }), applying);
-  describe(add_command("bench", "Time versions on seeded data", [&] { return bench(benching, device); }), benching);
-  describe(add_command("check", "Hold every version against the reference", [&] { return check(checking, device); }), checking);
-  add_command("list", "Name the operations, versions and parameters", [&] { return list(list_as_json); })
-      .add_flag("--json", list_as_json, "Print JSON");
+  describe(add_command("apply", "Filter image files", [&] { return cli::apply(applying, device); }),
+           applying);
+  describe(
+      add_command("bench", "Time versions on seeded data", [&] { return bench(benching, device); }),
+      benching);
+  describe(add_command("check", "Hold every version against the reference",
+                       [&] { return check(checking, device); }),
+           checking);
+  add_command("list", "Name the operations, versions and parameters", [&] {
+    return list(list_as_json);
+  }).add_flag("--json", list_as_json, "Print JSON");
   add_command("devices", "Describe the GPUs, the driver, OpenGL and interop", devices);
 
   try {
@@ -123,7 +135,8 @@ int parse_and_run(int argc, char** argv) {
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // So that a save past a quota fails with a message, and tidies up.
+  std::signal(SIGXFSZ,
+              SIG_IGN);  // So that a save past a quota fails with a message, and tidies up.
   try {
     return parse_and_run(argc, argv);
   } catch (const UsageError& error) {

@@ -51,7 +51,7 @@ Json to_json(const StepReport& report) {
   const bool checked = report.verdict.state != Verdict::State::unchecked;
   return {{"operation", step.operation},
           {"version", step.version},
-          {"kind", to_string(find_version(step.operation, step.version).kind)},
+          {"kind", to_string(report.version().kind)},
           {"width", report.size.width},
           {"height", report.size.height},
           {"parameters", parameters},

@@ -52,7 +52,8 @@ Json operation_to_json(const Operation& operation) {
                         {"block_sizes", version.notable_block_sizes()}});
   }
   Json parameters = Json::array();
-  for (const Parameter& parameter : settings_of(operation)) parameters.push_back(parameter_to_json(parameter));
+  for (const Parameter& parameter : settings_of(operation))
+    parameters.push_back(parameter_to_json(parameter));
   return {{"name", operation.name},
           {"role", operation.role == Operation::Role::filter ? "filter" : "primitive"},
           {"summary", operation.summary},
@@ -64,11 +65,13 @@ Json operation_to_json(const Operation& operation) {
 void print_operation(const Operation& operation) {
   std::cout << operation.name << ": " << operation.summary << '\n';
   for (const Version& version : versions_of(operation.name)) {
-    std::cout << std::format("  {:<15}{:<9}{}\n", version.name, to_string(version.kind), version.idea);
+    std::cout << std::format("  {:<15}{:<9}{}\n", version.name, to_string(version.kind),
+                             version.idea);
   }
   for (const Parameter& parameter : settings_of(operation)) {
     std::cout << std::format("  --set {}={}: {}\n        {}\n", parameter.name,
-                             to_string(parameter.default_value), parameter.describe_range(), parameter.help);
+                             to_string(parameter.default_value), parameter.describe_range(),
+                             parameter.help);
   }
 }
 
@@ -77,7 +80,8 @@ void print_operation(const Operation& operation) {
 bool list(bool json) {
   if (json) {
     Json document = Json::array();
-    for (const Operation& operation : operations()) document.push_back(operation_to_json(operation));
+    for (const Operation& operation : operations())
+      document.push_back(operation_to_json(operation));
     print_json(document);
     return true;
   }

@@ -40,7 +40,8 @@ Device choose_device(const std::string& name) {
 }
 
 void explain_device(const std::string& name) {
-  if (name == "auto" && !survey_gpus().why_none.empty()) say("using the CPU: " + survey_gpus().why_none);
+  if (name == "auto" && !survey_gpus().why_none.empty())
+    say("using the CPU: " + survey_gpus().why_none);
 }
 
 Size parse_size(const std::string& text) {
@@ -77,7 +78,8 @@ std::vector<const Version*> select_versions(const Operation& operation,
   return selected;
 }
 
-void expect_versions(const std::vector<const Operation*>& selected, const std::vector<std::string>& names) {
+void expect_versions(const std::vector<const Operation*>& selected,
+                     const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     const bool known = std::ranges::any_of(selected, [&](const Operation* operation) {
       return !select_versions(*operation, {name}, Device::cpu()).empty();
@@ -90,7 +92,8 @@ void expect_versions(const std::vector<const Operation*>& selected, const std::v
 
 bool takes_setting(const Operation& operation, std::string_view setting) {
   const std::string key = split_setting(setting).first;
-  return is_stage(operation, key) || std::ranges::count(operation.parameters, key, &Parameter::name) > 0;
+  return is_stage(operation, key) ||
+         std::ranges::count(operation.parameters, key, &Parameter::name) > 0;
 }
 
 Step make_step(const std::string& operation, const StepOptions& options) {

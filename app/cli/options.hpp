@@ -33,7 +33,8 @@ std::vector<const Version*> select_versions(const Operation& operation,
                                             const std::vector<std::string>& names, Device device);
 
 /// Throws unless each name is a version of one of the operations.
-void expect_versions(const std::vector<const Operation*>& selected, const std::vector<std::string>& names);
+void expect_versions(const std::vector<const Operation*>& selected,
+                     const std::vector<std::string>& names);
 
 /// Whether KEY=VALUE names a parameter or a stage of the operation.
 bool takes_setting(const Operation& operation, std::string_view setting);

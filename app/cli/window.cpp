@@ -17,7 +17,8 @@ void refuse_unknown_command(const std::vector<std::string>& images) {
   std::error_code unreadable;
   if (first.has_extension() || first.has_parent_path() || exists(first, unreadable)) return;
   throw UsageError(std::format(
-      "'{}' is no file and no command; the commands are apply, bench, check, list and devices", images[0]));
+      "'{}' is no file and no command; the commands are apply, bench, check, list and devices",
+      images[0]));
 }
 
 gui::Start make_start(const WindowOptions& options, const std::string& device_name) {

@@ -42,7 +42,8 @@ std::vector<BackgroundEngine::Delivery> BackgroundEngine::collect() {
 void BackgroundEngine::serve_runs(const std::stop_token& stop) {
   Engine engine;
   std::unique_lock lock(mutex_);
-  while (posted_.wait(lock, stop, [this] { return waiting_run_.has_value(); }) && !stop.stop_requested()) {
+  while (posted_.wait(lock, stop, [this] { return waiting_run_.has_value(); }) &&
+         !stop.stop_requested()) {
     const Request request = *std::exchange(waiting_run_, std::nullopt);
     const Ticket ticket = last_ticket_;
     const CancelToken cancel = cancel_run_ = {};
@@ -66,7 +67,8 @@ void BackgroundEngine::serve_runs(const std::stop_token& stop) {
 void BackgroundEngine::serve_checks(const std::stop_token& stop) {
   Checker checker;
   std::unique_lock lock(mutex_);
-  while (posted_.wait(lock, stop, [this] { return waiting_check_.has_value(); }) && !stop.stop_requested()) {
+  while (posted_.wait(lock, stop, [this] { return waiting_check_.has_value(); }) &&
+         !stop.stop_requested()) {
     Delivery delivery = *std::exchange(waiting_check_, std::nullopt);
     const CancelToken cancel = cancel_check_ = {};
     being_checked_.emplace(delivery.report.steps.back());

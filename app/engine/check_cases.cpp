@@ -26,7 +26,8 @@ Image repetitive(const Operation& operation, Size size, int distinct) {
 
 std::string describe(const Arguments& arguments) {
   std::string text;
-  for (const auto& [name, value] : arguments) text += std::format(", {}={}", name, to_string(value));
+  for (const auto& [name, value] : arguments)
+    text += std::format(", {}={}", name, to_string(value));
   return text;
 }
 
@@ -42,8 +43,8 @@ std::vector<std::pair<std::string, Step>> settings_to_try(const CheckCase& check
   for (const std::string& stage : version.stage_choices) {
     for (const Version& choice : versions_of(stage)) {
       if (!choice.needs_gpu()) continue;
-      steps.emplace_back(std::format(", {}={}", stage, choice.name), plain).second.stage_versions = {
-          {stage, choice.name}};
+      steps.emplace_back(std::format(", {}={}", stage, choice.name), plain)
+          .second.stage_versions = {{stage, choice.name}};
     }
   }
   return steps;
@@ -58,8 +59,9 @@ std::vector<CheckCase> check_cases(const Operation& operation, bool with_large_c
                      operation.random_input(size, cases.size() + 1), arguments});
   };
   // One pixel, a column, a row, primes, whole tiles, and one past the tiles that versions use.
-  for (const Size size : {Size{1, 1}, Size{1, 301}, Size{301, 1}, Size{2, 3}, Size{31, 17},
-                          Size{128, 64}, Size{129, 33}, Size{249, 9}, Size{513, 65}, Size{8193, 1}}) {
+  for (const Size size :
+       {Size{1, 1}, Size{1, 301}, Size{301, 1}, Size{2, 3}, Size{31, 17}, Size{128, 64},
+        Size{129, 33}, Size{249, 9}, Size{513, 65}, Size{8193, 1}}) {
     add_random(size);
   }
   add_random({263, 97});
@@ -80,12 +82,13 @@ void run_check_case(Engine& engine, const CheckCase& check_case, const Version& 
                     Device device, bool poison, CheckTally& tally) {
   for (const auto& [setting, step] : settings_to_try(check_case, version)) {
     // Two runs, because a version must not depend on being the first.
-    const Report report = engine.run_and_check({.input = check_case.input,
-                                                .device = device,
-                                                .steps = {step},
-                                                .timing = {.samples = 2, .warm_up = false, .cold_cache = false},
-                                                .check = true,
-                                                .poison = poison});
+    const Report report =
+        engine.run_and_check({.input = check_case.input,
+                              .device = device,
+                              .steps = {step},
+                              .timing = {.samples = 2, .warm_up = false, .cold_cache = false},
+                              .check = true,
+                              .poison = poison});
     if (report.status == Report::Status::declined) {
       ++tally.declined;
     } else if (report.done() && report.steps[0].verdict.correct()) {

@@ -29,7 +29,9 @@ std::vector<Image> run_reference(const StepReport& report, const std::vector<Ima
 }  // namespace
 
 Checker::Key::Key(const StepReport& report)
-    : input(report.input.id()), operation(report.step.operation), arguments(report.step.arguments) {}
+    : input(report.input.id()),
+      operation(report.step.operation),
+      arguments(report.step.arguments) {}
 
 void Checker::check(Report& report, const CancelToken& cancel) {
   for (StepReport& step : report.steps) {
@@ -64,10 +66,10 @@ Verdict Checker::judge(const StepReport& report, const CancelToken& cancel) {
   Verdict verdict{.state = sampled ? Verdict::State::matches_sampled : Verdict::State::matches,
                   .reference = picture_from(operation, expected[0], report.source)};
   for (size_t i = 0; i < actual.size(); ++i) {
-    const Output& output = operation.outputs[i];
-    if (const auto mismatch = find_mismatch(actual[i], expected[i], output.tolerance)) {
+    if (const auto mismatch =
+            find_mismatch(actual[i], expected[i], report.version().tolerance(i))) {
       verdict.state = Verdict::State::differs;
-      verdict.detail = output.name + ": " + *mismatch;
+      verdict.detail = operation.outputs[i].name + ": " + *mismatch;
     }
   }
   return verdict;

@@ -27,12 +27,13 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
       if (is == should_be || std::abs(is - should_be) <= tolerance.difference) continue;
       if (std::isnan(is)) tolerance.outlier_share = 0;
       if (wrong++ > 0) continue;
-      first = std::format("the first, at ({}, {}), is {:.10g} and should be {:.10g}", i / channels, y,
-                          is, should_be);
+      first = std::format("the first, at ({}, {}), is {:.10g} and should be {:.10g}", i / channels,
+                          y, is, should_be);
     }
   }
   const int64_t samples = row_samples * actual.size().height;
-  if (static_cast<double>(wrong) <= tolerance.outlier_share * static_cast<double>(samples)) return {};
+  if (static_cast<double>(wrong) <= tolerance.outlier_share * static_cast<double>(samples))
+    return {};
   return std::format("{} of {} samples differ; {}", wrong, samples, first);
 }
 

@@ -94,7 +94,8 @@ void Engine::stage_input(StepReport& report, const Image& source, bool upload_ag
   StagedInput& staged = state_of(device).staged;
   if (staged.source != source) staged = {};
   if (staged.source.empty() || upload_again) {
-    staged.upload_microseconds = wall_microseconds(device, [&] { staged.source = source.on(device); });
+    staged.upload_microseconds =
+        wall_microseconds(device, [&] { staged.source = source.on(device); });
   }
   if (staged.operation != report.step.operation) {
     const Operation& operation = find_operation(report.step.operation);
@@ -107,7 +108,8 @@ void Engine::stage_input(StepReport& report, const Image& source, bool upload_ag
   report.source = staged.source;
   report.input = staged.input;
   if (source.device() != device) {
-    report.before.push_back({device.is_gpu() ? "upload" : "download", {{staged.upload_microseconds}}});
+    report.before.push_back(
+        {device.is_gpu() ? "upload" : "download", {{staged.upload_microseconds}}});
   }
   if (staged.input != source) report.before.push_back({"convert", {{staged.convert_microseconds}}});
 }
@@ -119,7 +121,7 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   StepReport report;
   report.step = step;
   report.size = source.size();
-  report.device = find_version(step.operation, step.version).needs_gpu() ? request.device : Device::cpu();
+  report.device = report.version().needs_gpu() ? request.device : Device::cpu();
   report.cost = operation.cost(source.size(), step.arguments);
   if (timing.explain) report.copy_gigabytes_per_second = copy_rate(report.device);
   stage_input(report, source, timing.upload_again);

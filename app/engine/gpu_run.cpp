@@ -58,7 +58,8 @@ void GpuRun::mark() {
   check_cuda(cudaEventRecord(events_[events_recorded_++].get(), stream));
 }
 
-void GpuRun::run_tasks(int /*count*/, const void* /*closure*/, void (* /*task*/)(const void*, int)) {
+void GpuRun::run_tasks(int /*count*/, const void* /*closure*/,
+                       void (* /*task*/)(const void*, int)) {
   throw Error("parallel_for is for CPU versions");
 }
 

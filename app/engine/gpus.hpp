@@ -19,7 +19,7 @@ struct Gpu {
 
 struct GpuSurvey {
   std::vector<Gpu> gpus;
-  std::string driver;   ///< The newest CUDA that the driver runs, as "13.0"; empty without one.
+  std::string driver;    ///< The newest CUDA that the driver runs, as "13.0"; empty without one.
   std::string why_none;  ///< Empty if some GPU can be used.
 
   /// Reads "auto", "cpu", "cuda" or "cuda:N". Throws if that GPU is missing or unusable.

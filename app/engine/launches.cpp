@@ -18,7 +18,8 @@ std::string short_name(const char* mangled) {
       abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
   std::string name = demangled ? demangled.get() : mangled;
   constexpr std::string_view anonymous = "(anonymous namespace)";
-  if (const size_t at = name.find(anonymous); at != std::string::npos) name.erase(at, anonymous.size());
+  if (const size_t at = name.find(anonymous); at != std::string::npos)
+    name.erase(at, anonymous.size());
   name = name.substr(0, name.find_first_of("<("));
   return name.substr(name.find_last_of(": ") + 1);
 }

@@ -40,7 +40,8 @@ struct Verdict {
   Image reference = {};     ///< The reference's picture, on the host.
 
   [[nodiscard]] bool correct() const {
-    return state == State::is_reference || state == State::matches || state == State::matches_sampled;
+    return state == State::is_reference || state == State::matches ||
+           state == State::matches_sampled;
   }
 };
 
@@ -65,6 +66,9 @@ struct StepReport {
   std::vector<KernelLaunch> launches;
   Verdict verdict;
 
+  [[nodiscard]] const Version& version() const {
+    return find_version(step.operation, step.version);
+  }
   [[nodiscard]] double gigabytes_per_second() const {
     return warplens::gigabytes_per_second(cost.bytes, total.median());
   }

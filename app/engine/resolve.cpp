@@ -29,8 +29,8 @@ int resolve_block_size(const Version& version, int wanted) {
   if (legal.multiple_of > 1) rule += std::format(" in steps of {}", legal.multiple_of);
   if (legal.smallest == legal.largest) rule = std::format("only {} threads", legal.largest);
   if (legal.largest == 0) rule = "no block size";
-  throw UsageError(std::format("{} {} takes {}, not a block of {}", version.operation,
-                               version.name, rule, wanted));
+  throw UsageError(std::format("{} {} takes {}, not a block of {}", version.operation, version.name,
+                               rule, wanted));
 }
 
 }  // namespace
@@ -50,7 +50,8 @@ const Version& best_version_of(std::string_view operation, Device device,
 Step resolve(const Step& step, Device device) {
   Step resolved = step;
   resolved.arguments = find_operation(step.operation).complete(step.arguments);
-  std::erase_if(resolved.stage_versions, [](const auto& choice) { return choice.second == best_version; });
+  std::erase_if(resolved.stage_versions,
+                [](const auto& choice) { return choice.second == best_version; });
   for (const auto& [stage, name] : resolved.stage_versions) {
     const Version& chosen = find_version(stage, name);
     if (!chosen.needs_gpu()) {

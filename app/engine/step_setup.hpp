@@ -7,7 +7,8 @@
 
 namespace warplens {
 
-/// The engine's side of Setup: it owns the outputs, and all that a resolved step's versions ask for.
+/// The engine's side of Setup: it owns the outputs, and all that a resolved step's versions ask
+/// for.
 class StepSetup final : public Setup {
  public:
   /// The step runs where `input` lies.

@@ -29,15 +29,17 @@ void on_drop(GLFWwindow* window, int count, const char** paths) {
 
 template <class Draw>
 void panel(const char* name, ImVec2 corner, ImVec2 size, ImVec2 padding, const Draw& draw,
-           ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse) {
+           ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar |
+                                    ImGuiWindowFlags_NoScrollWithMouse) {
   ImGui::SetNextWindowPos(corner);
   ImGui::SetNextWindowSize(size);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding * scaled(1));
-  ImGui::Begin(name, nullptr, flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                                  ImGuiWindowFlags_NoBringToFrontOnFocus);
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
   ImGui::PopStyleVar(4);
   draw();
   ImGui::End();
@@ -111,8 +113,10 @@ void Application::follow_scale() {
   glfwGetWindowSize(window_.handle(), &size.width, &size.height);
   // On Wayland the density lies in the framebuffer's scale, and the window's units are unscaled.
   float monitor_scale = 1;
-  if (glfwGetPlatform() == GLFW_PLATFORM_X11) glfwGetWindowContentScale(window_.handle(), &monitor_scale, nullptr);
-  const float scale = choose_scale({static_cast<float>(size.width), static_cast<float>(size.height)}, monitor_scale);
+  if (glfwGetPlatform() == GLFW_PLATFORM_X11)
+    glfwGetWindowContentScale(window_.handle(), &monitor_scale, nullptr);
+  const float scale = choose_scale(
+      {static_cast<float>(size.width), static_cast<float>(size.height)}, monitor_scale);
   if (scale != scale_) apply_theme(scale_ = scale);
 }
 
@@ -143,13 +147,18 @@ void Application::draw() {
 void Application::draw_panels() {
   const ImVec2 all = ImGui::GetMainViewport()->Size;
   const float top = std::round(scaled(44));
-  const float left = std::round(scaled(312));
+  const float left = std::round(scaled(324));
   const float foot = all.y - std::round(scaled(27));
   const float middle = foot - std::round(std::clamp(all.y * 0.3F, scaled(236), scaled(290)));
-  panel("toolbar", {0, 0}, {all.x, top - 1}, {14, 9}, [&] { draw_toolbar(playground_, file_dialog_, gallery_); });
-  panel("controls", {0, top}, {left - 1, foot - top - 1}, {14, 12}, [&] { draw_controls(playground_); }, ImGuiWindowFlags_None);
-  panel("image", {left, top}, {all.x - left, middle - top - 1}, {0, 0}, [&] { image_panel_.draw(playground_); });
-  panel("bottom", {left, middle}, {all.x - left, foot - middle - 1}, {16, 10}, [&] { bottom_panel_.draw(playground_); });
+  panel("toolbar", {0, 0}, {all.x, top - 1}, {14, 9},
+        [&] { draw_toolbar(playground_, file_dialog_, gallery_); });
+  panel(
+      "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12},
+      [&] { draw_controls(playground_); }, ImGuiWindowFlags_None);
+  panel("image", {left, top}, {all.x - left, middle - top - 1}, {0, 0},
+        [&] { image_panel_.draw(playground_); });
+  panel("bottom", {left, middle}, {all.x - left, foot - middle - 1}, {16, 10},
+        [&] { bottom_panel_.draw(playground_); });
   panel("status", {0, foot}, {all.x, all.y - foot}, {14, 5}, [&] {
     draw_status_bar(playground_, image_panel_.readout());
     gallery_.draw(playground_.documents);

@@ -19,7 +19,8 @@ void paint(ImGuiStyle& style) {
   set(colours::panel, {ImGuiCol_WindowBg, ImGuiCol_Tab});
   set(colours::rgb(0x21262f), {ImGuiCol_PopupBg});
   set(colours::line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight});
-  set(colours::control, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  set(colours::control,
+      {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(colours::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                          ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
   set(colours::selected, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive,
@@ -62,8 +63,8 @@ void load_fonts() {
   for (const char* file : {"fonts/Regular.ttf", "fonts/SemiBold.ttf"}) {
     const std::string_view font = embedded_file(file);
     // ImGui only reads it, whatever its signature says.
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                                               FontScope::body, &config);
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+        const_cast<char*>(font.data()), static_cast<int>(font.size()), FontScope::body, &config);
   }
 }
 

@@ -19,8 +19,11 @@ std::map<std::string, Rectangle, std::less<>>& landmarks() {
 void explain(const std::string& name, std::string_view tooltip) {
   landmarks()[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
   constexpr ImGuiHoveredFlags when = ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary |
-                                     ImGuiHoveredFlags_NoSharedDelay | ImGuiHoveredFlags_AllowWhenDisabled;
-  if (tooltip.empty() || ImGui::IsItemActive() || !ImGui::IsItemHovered(when) || !ImGui::BeginTooltip()) return;
+                                     ImGuiHoveredFlags_NoSharedDelay |
+                                     ImGuiHoveredFlags_AllowWhenDisabled;
+  if (tooltip.empty() || ImGui::IsItemActive() || !ImGui::IsItemHovered(when) ||
+      !ImGui::BeginTooltip())
+    return;
   {
     const FontScope font(FontScope::body);
     ImGui::PushTextWrapPos(scaled(440));
@@ -47,8 +50,8 @@ float width_of(std::string_view words) { return size_of(words).x; }
 std::string shortened(std::string words, float width) {
   if (width_of(words) <= width) return words;
   const char* end = nullptr;
-  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - width_of("…"), 1.0F), 0, words.data(),
-                                  words.data() + words.size(), &end);
+  ImGui::GetFont()->CalcTextSizeA(ImGui::GetFontSize(), std::max(width - width_of("…"), 1.0F), 0,
+                                  words.data(), words.data() + words.size(), &end);
   words.resize(end - words.data());
   return words + "…";
 }
@@ -62,8 +65,8 @@ void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colo
 void label_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour) {
   const ImVec2 size = size_of(words) + ImVec2(scaled(16), scaled(6));
   const ImVec2 corner = point - size * alignment;
-  ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size,
-                                            ImGui::GetColorU32(colours::rgb(0x101317, 0.8F)), scaled(4));
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      corner, corner + size, ImGui::GetColorU32(colours::rgb(0x101317, 0.8F)), scaled(4));
   text_at(corner + size / 2, {0.5F, 0.5F}, words, colour);
 }
 
@@ -102,7 +105,8 @@ void field_label(std::string_view label) {
 
 void same_line_from_right(float width) {
   ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
+                       std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
 }
 
 bool key_pressed(ImGuiKeyChord keys) {
@@ -113,7 +117,8 @@ bool key_pressed(ImGuiKeyChord keys) {
 bool begin_dialog(const char* title, ImVec2 design_size) {
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize(design_size * scaled(1));
-  return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  return ImGui::BeginPopupModal(title, nullptr,
+                                ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
 std::string format_round_time(double microseconds) {

@@ -31,7 +31,8 @@ float width_of(std::string_view words);
 /// At a point of the screen, outside the layout. `alignment` runs from 0 to 1 on each axis.
 void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour = colours::text);
 /// The same on a dark plate, for use over a picture.
-void label_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour = colours::text);
+void label_at(ImVec2 point, ImVec2 alignment, std::string_view words,
+              ImVec4 colour = colours::text);
 
 /// A section's title in a panel.
 void heading(std::string_view title);

@@ -1,10 +1,10 @@
 add_library(warplens_io STATIC
-  exif.cpp
   files.cpp
   load_image.cpp
   opencv_bridge.cpp
   resample.cpp
-  save_image.cpp)
+  save_image.cpp
+  tiff_tags.cpp)
 target_include_directories(warplens_io PUBLIC ..)
 target_link_libraries(warplens_io
   PUBLIC warplens_kernels

@@ -47,14 +47,15 @@ void write_file_atomically(const fs::path& path, std::string_view bytes) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(path, error);
   if (error) fail("write", path, error.value());
-  struct stat old {};
+  struct stat old{};
   const bool replacing = stat(target.c_str(), &old) == 0;
   if (replacing && !S_ISREG(old.st_mode)) {
     throw Error(std::format("cannot write {}: it is not an ordinary file", path.string()));
   }
   if (replacing && access(target.c_str(), W_OK) != 0) fail("write", path, errno);
 
-  const fs::path partial = target.parent_path() / std::format(".warplens-{:08x}", std::random_device()());
+  const fs::path partial =
+      target.parent_path() / std::format(".warplens-{:08x}", std::random_device()());
   const File file(std::fopen(partial.c_str(), "wbx"));
   if (!file) fail("write", path, errno);
   // Some file systems have no modes, which is no reason to lose the picture.

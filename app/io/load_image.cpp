@@ -3,10 +3,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/errors.hpp"
-#include "io/exif.hpp"
 #include "io/files.hpp"
 #include "io/image_files.hpp"
 #include "io/opencv_bridge.hpp"
+#include "io/tiff_tags.hpp"
 
 namespace warplens {
 namespace {
@@ -15,23 +15,28 @@ namespace {
   throw Error(std::format("cannot read {}: {}", name, why));
 }
 
+// OpenCV does this itself only in the modes that drop alpha.
 void make_upright(cv::Mat& pixels, int orientation) {
+  if (orientation < 1 || orientation > 8) return;
   if (orientation >= 5) pixels = pixels.t();
   // What remains after the transposition: nothing, or a flip across, both ways, or down.
   constexpr std::array flip_codes{1, -1, 0};
-  if (const int flip = (orientation - 1) % 4; flip > 0) cv::flip(pixels, pixels, flip_codes[flip - 1]);
+  if (const int flip = (orientation - 1) % 4; flip > 0)
+    cv::flip(pixels, pixels, flip_codes[flip - 1]);
 }
 
 /// Empty if OpenCV cannot decode it.
 cv::Mat decode_upright(std::string_view bytes) {
   std::vector<int> kinds;
   std::vector<cv::Mat> metadata;
-  const cv::_InputArray buffer(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
+  const cv::_InputArray buffer(reinterpret_cast<const uint8_t*>(bytes.data()),
+                               static_cast<int>(bytes.size()));
   const CodecScope scope;
   cv::Mat pixels = cv::imdecodeWithMetadata(buffer, kinds, metadata, cv::IMREAD_UNCHANGED);
   for (size_t i = 0; i < kinds.size() && !pixels.empty(); ++i) {
     if (kinds[i] != cv::IMAGE_METADATA_EXIF) continue;
-    make_upright(pixels, exif_orientation({metadata[i].data, metadata[i].total()}));
+    make_upright(pixels, read_tiff_tag({metadata[i].ptr<char>(), metadata[i].total()},
+                                       TiffTag::orientation));
   }
   return pixels;
 }
@@ -56,10 +61,22 @@ bool has_transparency(const cv::Mat& rgba, double opaque) {
   return least < opaque;
 }
 
-// EXR stores colour multiplied by alpha.
-void divide_by_alpha(ImageView<float4> pixels) {
-  for (float4& p : Span<float4>{pixels.data, pixels.pixel_count()}) {
-    if (p.w > 0 && p.w < 1) p = {p.x / p.w, p.y / p.w, p.z / p.w, p.w};
+/// EXR is by definition. So is a TIFF that says so, and libtiff makes every 8-bit one so.
+bool decodes_premultiplied(std::string_view bytes, Format format) {
+  const int alpha_kind = read_tiff_tag(bytes, TiffTag::extra_samples);
+  return bytes.starts_with("v/1\x01") || alpha_kind == 1 ||
+         (alpha_kind == 2 && format == Format::rgba8);
+}
+
+void divide_by_alpha(const cv::Mat& rgba, double opaque) {
+  cv::Mat4f row;
+  for (int y = 0; y < rgba.rows; ++y) {
+    rgba.row(y).convertTo(row, CV_32F);
+    for (cv::Vec4f& p : row) {
+      const float gain = p[3] > 0 && p[3] < opaque ? static_cast<float>(opaque) / p[3] : 1;
+      p = {p[0] * gain, p[1] * gain, p[2] * gain, p[3]};
+    }
+    row.convertTo(rgba.row(y), rgba.depth());
   }
 }
 
@@ -80,11 +97,15 @@ Image to_image(cv::Mat pixels, std::string_view bytes, const std::string& name) 
     refuse(name, "its samples are signed or 32-bit integers, which have no agreed black and white");
   }
 
+  if (read_tiff_tag(bytes, TiffTag::extra_samples) > 0 && pixels.channels() == 1) {
+    refuse(name, "OpenCV would drop the alpha of a grey TIFF; save it as PNG, or as a colour TIFF");
+  }
+
   Image image({pixels.cols, pixels.rows}, format);
   copy_as_rgba(pixels, as_matrix(image));
   image.set_transparent(pixels.channels() % 2 == 0 && has_transparency(as_matrix(image), opaque));
-  const bool is_exr = bytes.starts_with("v/1\x01");
-  if (image.transparent() && is_exr) divide_by_alpha(image.view<float4>());
+  if (image.transparent() && decodes_premultiplied(bytes, format))
+    divide_by_alpha(as_matrix(image), opaque);
   return image;
 }
 
@@ -97,7 +118,8 @@ Image try_to_decode(std::string_view bytes, const std::string& name) {
     return pixels.empty() ? Image() : to_image(pixels, bytes, name);
   } catch (const cv::Exception& error) {
     if (error.code == cv::Error::StsNoMem) refuse(name, "there is not enough memory");
-    if (error.func == "validateInputImageSize") refuse(name, "its header gives a size that is too large or zero");
+    if (error.func == "validateInputImageSize")
+      refuse(name, "its header gives a size that is too large or zero");
     return {};
   }
 }
@@ -122,9 +144,9 @@ Image load_image(const std::filesystem::path& path) {
     const CodecScope scope;
     return cv::haveImageReader(path.string());
   }();
-  refuse(path.string(), recognised
-                            ? "the image is truncated or damaged, or a form that OpenCV cannot decode"
-                            : "it is not a PNG, JPEG, TIFF, WebP, BMP, EXR, HDR or PFM image");
+  refuse(path.string(),
+         recognised ? "the image is truncated or damaged, or a form that OpenCV cannot decode"
+                    : "it is not a PNG, JPEG, TIFF, WebP, BMP, EXR, HDR or PFM image");
 }
 
 }  // namespace warplens

@@ -31,7 +31,8 @@ cv::Mat as_matrix(const Image& image) {
           image.buffer().data(), image.pitch()};
 }
 
-CodecScope::CodecScope() : lock_(codec_mutex), standard_error_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3)) {
+CodecScope::CodecScope()
+    : lock_(codec_mutex), standard_error_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3)) {
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   dup2(nowhere, STDERR_FILENO);
   close(nowhere);

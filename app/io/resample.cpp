@@ -22,7 +22,9 @@ Image resample(const Image& image, Size size) {
 
 Size with_area(Size shape, int64_t pixels) {
   const double scale = std::sqrt(static_cast<double>(pixels) / static_cast<double>(shape.area()));
-  const auto scaled = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+  const auto scaled = [&](int side) {
+    return std::max(1, static_cast<int>(std::lround(side * scale)));
+  };
   return {scaled(shape.width), scaled(shape.height)};
 }
 

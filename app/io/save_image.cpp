@@ -19,7 +19,8 @@ struct FileFormat {
 
 FileFormat format_for(std::string_view extension) {
   if (extension == ".exr") return {.holds_floats = true};
-  if (extension == ".hdr" || extension == ".pfm") return {.holds_floats = true, .holds_alpha = false};
+  if (extension == ".hdr" || extension == ".pfm")
+    return {.holds_floats = true, .holds_alpha = false};
   return {.holds_alpha = extension != ".jpg" && extension != ".jpeg"};
 }
 
@@ -41,7 +42,8 @@ cv::Mat to_matrix(Image image, FileFormat format) {
   if (image.format() == Format::grey8 && !format.holds_floats) return as_matrix(image).clone();
   image = convert(image, format.holds_floats ? Format::rgba32f : Format::rgba8);
   cv::Mat pixels;
-  cv::cvtColor(as_matrix(image), pixels, image.transparent() ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGBA2BGR);
+  cv::cvtColor(as_matrix(image), pixels,
+               image.transparent() ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGBA2BGR);
   if (pixels.type() == CV_32FC4) {  // EXR stores colour multiplied by alpha.
     for (cv::Vec4f& p : cv::Mat4f(pixels)) p = {p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]};
   }
@@ -64,8 +66,9 @@ std::vector<uint8_t> encode(const std::string& extension, const cv::Mat& pixels)
 
 void expect_image_extension(const std::filesystem::path& path) {
   if (has_image_extension(path)) return;
-  throw UsageError(std::format("cannot write {}: its name must end in {}", path.string(),
-                               list_alternatives({image_extensions.begin(), image_extensions.end()})));
+  throw UsageError(
+      std::format("cannot write {}: its name must end in {}", path.string(),
+                  list_alternatives({image_extensions.begin(), image_extensions.end()})));
 }
 
 std::string save_image(const std::filesystem::path& path, const Image& image) {
@@ -74,13 +77,16 @@ std::string save_image(const std::filesystem::path& path, const Image& image) {
   const FileFormat format = format_for(extension);
   const bool flatten = image.transparent() && !format.holds_alpha;
   const Image on_host = image.on(Device::cpu());
-  const std::vector<uint8_t> bytes = encode(extension, to_matrix(flatten ? over_white(on_host) : on_host, format));
+  const std::vector<uint8_t> bytes =
+      encode(extension, to_matrix(flatten ? over_white(on_host) : on_host, format));
   if (bytes.empty()) {
-    throw Error(std::format("cannot write {}: OpenCV cannot encode {}x{} pixels as {}", path.string(),
-                            image.size().width, image.size().height, extension));
+    throw Error(std::format("cannot write {}: OpenCV cannot encode {}x{} pixels as {}",
+                            path.string(), image.size().width, image.size().height, extension));
   }
   write_file_atomically(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  return flatten ? std::format("{} holds no transparency, so the picture was laid over white", extension) : "";
+  return flatten ? std::format("{} holds no transparency, so the picture was laid over white",
+                               extension)
+                 : "";
 }
 
 }  // namespace warplens

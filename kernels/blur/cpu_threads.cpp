@@ -27,8 +27,8 @@ WARPLENS_VECTORISED void blur_down(const Job& job, int y, int left, int right, f
 }
 
 /// `columns` can be read `radius` pixels beyond either end.
-WARPLENS_VECTORISED void blur_across(const Job& job, const float* columns, int samples,
-                                     float* sums, uint8_t* output) {
+WARPLENS_VECTORISED void blur_across(const Job& job, const float* columns, int samples, float* sums,
+                                     uint8_t* output) {
   const float centre_weight = job.weights[job.radius];
   for (int i = 0; i < samples; ++i) sums[i] = centre_weight * columns[i] + 0.5F;
   for (int d = 1; d <= job.radius; ++d) {
@@ -58,7 +58,8 @@ void blur_band(const Job& job, int top, int bottom) {
 
 Launch prepare(const Job& job, Setup& setup) {
   return setup.launch([=](Run& run) {
-    run.parallel_for(job.input.height, 16, [&](int top, int bottom) { blur_band(job, top, bottom); });
+    run.parallel_for(job.input.height, 16,
+                     [&](int top, int bottom) { blur_band(job, top, bottom); });
   });
 }
 

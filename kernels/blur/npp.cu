@@ -1,4 +1,5 @@
 // The peer: NPP's row filter and then its column filter, with an 8-bit image between them.
+// Each pass truncates where ours round once, so it is allowed to be 2 off the reference.
 #include "blur/blur.hpp"
 #include "core/npp.cuh"
 
@@ -13,9 +14,9 @@ Launch prepare(const Job& job, Setup& setup) {
   Npp8u* across = &setup.scratch<uchar4>(job.input.stride * size.height).data->x;
   return setup.launch([=](Run& run) {
     run.stage("rows", [&] {
-      check_npp(nppiFilterRowBorder32f_8u_C4R_Ctx(&job.input.data->x, pitch, size, {0, 0}, across,
-                                                  pitch, size, weights.data, weights.size, job.radius,
-                                                  NPP_BORDER_REPLICATE, context.on(run.stream)));
+      check_npp(nppiFilterRowBorder32f_8u_C4R_Ctx(
+          &job.input.data->x, pitch, size, {0, 0}, across, pitch, size, weights.data, weights.size,
+          job.radius, NPP_BORDER_REPLICATE, context.on(run.stream)));
     });
     run.stage("columns", [&] {
       check_npp(nppiFilterColumnBorder32f_8u_C4R_Ctx(
@@ -25,8 +26,8 @@ Launch prepare(const Job& job, Setup& setup) {
   });
 }
 
-const Registration registration{prepare,
-                                {.idea = "NVIDIA's row and column filters", .library = true}};
+const Registration registration{
+    prepare, {.idea = "NVIDIA's row and column filters", .library = true, .library_slack = 1}};
 
 }  // namespace
 }  // namespace warplens::blur

@@ -53,21 +53,30 @@ void Registration::add(const char* operation, const char* file, const Traits& tr
   version.block_sizes = traits.block_sizes;
   version.prepare = [=](const void* job, Setup& setup) { return invoke(prepare, job, setup); };
   if (path.extension() == ".cu") version.kind = Version::Kind::cuda;
-  if (traits.library) version.kind = Version::Kind::library;
+  if (traits.library) {
+    version.kind = Version::Kind::library;
+    version.library_slack = traits.library_slack;
+  }
   for (const char* choice : traits.stage_choices) {
     if (choice != nullptr) version.stage_choices.emplace_back(choice);
   }
 
   const std::string stem = path.stem().string();
-  const char* after_rung = std::from_chars(stem.data(), stem.data() + stem.size(), version.rung).ptr;
+  const char* after_rung =
+      std::from_chars(stem.data(), stem.data() + stem.size(), version.rung).ptr;
   version.name = *after_rung == '_' ? after_rung + 1 : stem;
   std::ranges::replace(version.name, '_', '-');
 
   std::vector<Version>& ladder = ladders()[operation];
   ladder.push_back(std::move(version));
-  std::ranges::sort(ladder, {}, [](const Version& each) {
-    return std::tie(each.kind, each.rung, each.name);
-  });
+  std::ranges::sort(ladder, {},
+                    [](const Version& each) { return std::tie(each.kind, each.rung, each.name); });
+}
+
+Tolerance Version::tolerance(size_t output) const {
+  Tolerance allowed = find_operation(operation).outputs.at(output).tolerance;
+  if (output == 0) allowed.difference += library_slack;
+  return allowed;
 }
 
 bool Version::allows_block_size(int threads) const {

@@ -19,11 +19,14 @@ struct Version {
   std::string file;  ///< "blur/1_naive.cu".
   Kind kind = Kind::cpu;
   int rung = 0;  ///< Zero for CPU versions and peers.
+  int library_slack = 0;
   BlockSizes block_sizes;
   std::vector<std::string> stage_choices;
   std::function<Launch(const void* job, Setup& setup)> prepare;
 
   [[nodiscard]] bool needs_gpu() const { return kind != Kind::cpu; }
+  /// For the operation's output of this index.
+  [[nodiscard]] Tolerance tolerance(size_t output = 0) const;
   [[nodiscard]] bool allows_block_size(int threads) const;
   /// The legal ones among the sizes worth trying, in rising order.
   [[nodiscard]] std::vector<int> notable_block_sizes() const;

@@ -14,8 +14,8 @@ __host__ __device__ float linear_from_srgb(float value) {
 }
 
 __host__ __device__ uint8_t srgb_byte_from_linear(float value) {
-  return to_byte(
-      255 * (value > 0.0031308F ? 1.055F * powf(value, 1 / 2.4F) - 0.055F : value * 12.92F));
+  return to_byte(255 *
+                 (value > 0.0031308F ? 1.055F * powf(value, 1 / 2.4F) - 0.055F : value * 12.92F));
 }
 
 struct ToRgba8 {
@@ -81,7 +81,8 @@ Image map_pixels(const Image& like, Format format, Function function, ImageView<
   const auto output = result.view<decltype(function(In{}...))>();
   if (like.device().is_gpu()) {
     const cudaStream_t stream = use(like.device());
-    map_kernel<<<divide_up(output.pixel_count(), 256), 256, 0, stream>>>(function, output, inputs...);
+    map_kernel<<<divide_up(output.pixel_count(), 256), 256, 0, stream>>>(function, output,
+                                                                         inputs...);
     check_cuda(cudaGetLastError());
     return result;
   }

@@ -35,7 +35,8 @@ int resident_blocks(void (*kernel)(Parameters...), int threads, size_t shared_by
 template <class... Parameters>
 void allow_shared_memory(void (*kernel)(Parameters...), size_t bytes) {
   check_cuda(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
-                                  cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes)));
+                                  cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  static_cast<int>(bytes)));
 }
 
 /// What a version is handed each time that it runs.
@@ -185,7 +186,8 @@ struct Traits {
   BlockSizes block_sizes = {};
   /// The operations that it runs through Setup::prepare and whose version the user may choose.
   const char* stage_choices[4] = {};
-  bool library = false;  ///< A peer: NVIDIA's code, here to be measured against.
+  bool library = false;   ///< A peer: NVIDIA's code, here to be measured against.
+  int library_slack = 0;  ///< What a peer's coarser rounding adds to the picture's tolerance.
 };
 
 /// Defining one of these adds a version to the catalogue. Its file's name gives the rest:
@@ -200,7 +202,8 @@ class Registration {
                const char* file = __builtin_FILE()) noexcept {
     add(Job::operation, file, traits, reinterpret_cast<AnyFunction>(prepare),
         [](AnyFunction function, const void* job, Setup& setup) {
-          return reinterpret_cast<decltype(prepare)>(function)(*static_cast<const Job*>(job), setup);
+          return reinterpret_cast<decltype(prepare)>(function)(*static_cast<const Job*>(job),
+                                                               setup);
         });
   }
 

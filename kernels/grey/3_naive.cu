@@ -23,7 +23,8 @@ Launch prepare(const Job& job, Setup& setup) {
       [=](Run& run) { grey_pixel<<<grid, block, 0, run.stream>>>(job.input, job.output); });
 }
 
-const Registration registration{prepare, {.idea = "A thread a pixel", .block_sizes = any_block_size}};
+const Registration registration{prepare,
+                                {.idea = "A thread a pixel", .block_sizes = any_block_size}};
 
 }  // namespace
 }  // namespace warplens::grey

@@ -25,8 +25,8 @@ Launch prepare(const Job& job, Setup& setup) {
   });
 }
 
-const Registration registration{prepare,
-                                {.idea = "Atomics in global memory", .block_sizes = any_block_size}};
+const Registration registration{
+    prepare, {.idea = "Atomics in global memory", .block_sizes = any_block_size}};
 
 }  // namespace
 }  // namespace warplens::histogram

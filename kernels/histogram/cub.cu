@@ -25,7 +25,8 @@ Launch prepare(const Job& job, Setup& setup) {
   const auto samples = thrust::make_transform_iterator(job.values.data, ToBin{job.range, bins});
   return launch_cub(setup, [=](void* scratch, size_t& bytes, cudaStream_t stream) {
     return cub::DeviceHistogram::HistogramEven(scratch, bytes, samples, job.counts.data, bins + 1,
-                                               0.0F, static_cast<float>(bins), job.values.size, stream);
+                                               0.0F, static_cast<float>(bins), job.values.size,
+                                               stream);
   });
 }
 

@@ -52,7 +52,9 @@ Operation describe() {
       .bind = bind,
       .random_input = random_input,
       .awkward_arguments =
-          [] { return std::vector<Arguments>{{{"bins", 1}}, {{"bins", 37}}, {{"bins", max_bins}}}; },
+          [] {
+            return std::vector<Arguments>{{{"bins", 1}}, {{"bins", 37}}, {{"bins", max_bins}}};
+          },
   };
 }
 

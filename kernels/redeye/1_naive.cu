@@ -18,7 +18,8 @@ Launch prepare(const Job& job, Setup& setup) {
   const dim3 block = block_2d(setup.block_size());
   const dim3 grid = grid_2d(job.input.width, job.input.height, block);
   ImageView<const uchar4> eye = job.eye;
-  eye.data = setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
+  eye.data =
+      setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
   const Launch sort_and_repair = prepare_sort_and_repair_on_gpu(job, setup);
   return setup.launch([=](Run& run) {
     run.stage("match", [&] { match_directly<<<grid, block, 0, run.stream>>>(job, eye); });

@@ -32,14 +32,16 @@ __device__ void multiply(WindowSums (&sums)[patch_height][4], const unsigned* wi
       for (int step = 0; step < patch_height; ++step) {
         const int v = first + step;
         if (v >= eye_height) break;
-        rows[(step + patch_height - 1) % patch_height] = window[(v + patch_height - 1) * pitch + word];
+        rows[(step + patch_height - 1) % patch_height] =
+            window[(v + patch_height - 1) * pitch + word];
         const Quad<unsigned> wanted = eye[v * words_across + word];
 #pragma unroll
         for (int row = 0; row < patch_height; ++row) {
 #pragma unroll
           for (int s = 0; s < 4; ++s) {
             int& sum = sums[row][s].products;
-            sum = __dp4a(rows[(step + row) % patch_height], wanted.at[s], static_cast<unsigned>(sum));
+            sum =
+                __dp4a(rows[(step + row) % patch_height], wanted.at[s], static_cast<unsigned>(sum));
           }
         }
       }
@@ -86,7 +88,8 @@ __global__ void __launch_bounds__(256) match_dp4a(Job job, PackedEye eye, int pi
     __syncthreads();  // The last channel is no longer read.
     for (int y = warp_index(); y < tile_height + job.eye.height - 1; y += warps) {
       for (int x = lane_index(); x < 4 * pitch; x += warp_size) {
-        const uchar4& pixel = job.input.clamped(left + x - job.eye.width / 2, top + y - job.eye.height / 2);
+        const uchar4& pixel =
+            job.input.clamped(left + x - job.eye.width / 2, top + y - job.eye.height / 2);
         reinterpret_cast<uint8_t*>(tile + y * pitch)[x] = (&pixel.x)[channel];
       }
     }
@@ -95,7 +98,8 @@ __global__ void __launch_bounds__(256) match_dp4a(Job job, PackedEye eye, int pi
     WindowSums sums[patch_height][4], sliding[4];
     multiply(sums, window, pitch, eye.entries + channel * job.eye.height * eye.words_across,
              eye.words_across, job.eye.height);
-    for (int v = 0; v < job.eye.height - 1; ++v) add_row<1>(sliding, window + v * pitch, job.eye.width);
+    for (int v = 0; v < job.eye.height - 1; ++v)
+      add_row<1>(sliding, window + v * pitch, job.eye.width);
     const TemplateChannel wanted = job.eye_channels[channel];
 #pragma unroll
     for (int row = 0; row < patch_height; ++row) {
@@ -121,7 +125,8 @@ __global__ void __launch_bounds__(256) match_dp4a(Job job, PackedEye eye, int pi
 
 PackedEye pack(ImageView<const uchar4> eye, Setup& setup) {
   const int words_across = divide_up(eye.width + 3, 4);
-  const Span<Quad<unsigned>> entries = setup.host_scratch<Quad<unsigned>>(3 * eye.height * words_across);
+  const Span<Quad<unsigned>> entries =
+      setup.host_scratch<Quad<unsigned>>(3 * eye.height * words_across);
   for (int row = 0; row < 3 * eye.height; ++row) {
     for (int u = 0; u < eye.width; ++u) {
       const unsigned value = channel_of(eye.at(u, row % eye.height), row / eye.height);
@@ -136,13 +141,15 @@ PackedEye pack(ImageView<const uchar4> eye, Setup& setup) {
 Launch prepare(const Job& job, Setup& setup) {
   const PackedEye eye = pack(job.eye, setup);
   const int threads = setup.block_size(), tile_height = threads / warp_size * patch_height;
-  const int blocks = divide_up(job.input.width, tile_width) * divide_up(job.input.height, tile_height);
+  const int blocks =
+      divide_up(job.input.width, tile_width) * divide_up(job.input.height, tile_height);
   const int pitch = warp_size + job.eye.width / 4 + 1;
   const size_t shared = sizeof(unsigned) * pitch * (tile_height + job.eye.height - 1);
   allow_shared_memory(match_dp4a, shared);
   const Launch sort_and_repair = prepare_sort_and_repair_on_gpu(job, setup);
   return setup.launch([=](Run& run) {
-    run.stage("match", [&] { match_dp4a<<<blocks, threads, shared, run.stream>>>(job, eye, pitch); });
+    run.stage("match",
+              [&] { match_dp4a<<<blocks, threads, shared, run.stream>>>(job, eye, pitch); });
     sort_and_repair(run);
   });
 }

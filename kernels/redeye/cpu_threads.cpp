@@ -24,7 +24,8 @@ class Plane {
       : width_(width), height_(height), values_(static_cast<size_t>(width) * height) {
     for (int y = 0; y < height; ++y) {
       for (int x = 0; x < width; ++x) {
-        values_[y * width + x] = static_cast<float>(channel_of(image.clamped(left + x, top + y), channel));
+        values_[y * width + x] =
+            static_cast<float>(channel_of(image.clamped(left + x, top + y), channel));
       }
     }
   }

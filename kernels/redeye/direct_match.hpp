@@ -6,7 +6,8 @@
 namespace warplens::redeye {
 
 /// `eye` is the job's template, wherever the caller can read it.
-__host__ __device__ inline float score_at(const Job& job, ImageView<const uchar4> eye, int x, int y) {
+__host__ __device__ inline float score_at(const Job& job, ImageView<const uchar4> eye, int x,
+                                          int y) {
   WindowSums sums[3];
   for (int v = 0; v < eye.height; ++v) {
     for (int u = 0; u < eye.width; ++u) {

@@ -27,7 +27,8 @@ Image draw_eye(int pupil_size) {
       const auto distance = static_cast<float>(std::hypot(x - centre, y - centre));
       const float3 colour = blend(blend(surround, pupil, radius - distance + 0.5F), glint,
                                   radius / 5 - distance + 0.5F);
-      image.view<uchar4>().at(x, y) = {to_byte(colour.x), to_byte(colour.y), to_byte(colour.z), 255};
+      image.view<uchar4>().at(x, y) = {to_byte(colour.x), to_byte(colour.y), to_byte(colour.z),
+                                       255};
     }
   }
   return image;

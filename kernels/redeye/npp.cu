@@ -28,16 +28,19 @@ __global__ void multiply_channels(const float* correlations, ImageView<float> sc
 
 ImageView<uint8_t> scratch_planes(Setup& setup, int width, int height) {
   const int stride = round_up(width, 16);
-  return {setup.scratch<uint8_t>(3 * stride * height).data, width, height, static_cast<size_t>(stride)};
+  return {setup.scratch<uint8_t>(3 * stride * height).data, width, height,
+          static_cast<size_t>(stride)};
 }
 
 Launch prepare(const Job& job, Setup& setup) {
   const NppContext context;
   const int count = job.input.pixel_count();
   ImageView<const uchar4> eye = job.eye;
-  eye.data = setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
+  eye.data =
+      setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
   const auto eye_planes = scratch_planes(setup, eye.width, eye.height);
-  const auto planes = scratch_planes(setup, job.input.width + eye.width - 1, job.input.height + eye.height - 1);
+  const auto planes =
+      scratch_planes(setup, job.input.width + eye.width - 1, job.input.height + eye.height - 1);
   const dim3 block(32, 8), grid = grid_2d(planes.width, planes.height, block);
   float* correlations = setup.scratch<float>(3 * count).data;
   size_t bytes = 0;
@@ -49,15 +52,18 @@ Launch prepare(const Job& job, Setup& setup) {
 
   return setup.launch([=](Run& run) {
     run.stage("split", [&] {
-      split_channels<<<grid, block, 0, run.stream>>>(job.input, planes, eye.width / 2, eye.height / 2);
-      split_channels<<<grid_2d(eye.width, eye.height, block), block, 0, run.stream>>>(eye, eye_planes, 0, 0);
+      split_channels<<<grid, block, 0, run.stream>>>(job.input, planes, eye.width / 2,
+                                                     eye.height / 2);
+      split_channels<<<grid_2d(eye.width, eye.height, block), block, 0, run.stream>>>(
+          eye, eye_planes, 0, 0);
     });
     run.stage("match", [&] {
       for (int channel = 0; channel < 3; ++channel) {
         check_npp(nppiCrossCorrValid_NormLevel_8u32f_C1R_Ctx(
-            planes.row(channel * planes.height), planes.pitch_bytes(), {planes.width, planes.height},
-            eye_planes.row(channel * eye.height), eye_planes.pitch_bytes(), {eye.width, eye.height},
-            correlations + channel * count, job.scores.pitch_bytes(), scratch, context.on(run.stream)));
+            planes.row(channel * planes.height), planes.pitch_bytes(),
+            {planes.width, planes.height}, eye_planes.row(channel * eye.height),
+            eye_planes.pitch_bytes(), {eye.width, eye.height}, correlations + channel * count,
+            job.scores.pitch_bytes(), scratch, context.on(run.stream)));
       }
     });
     run.stage("multiply", [&] {

@@ -35,13 +35,17 @@ Job make_job(const Binding& binding, Setup& setup) {
       .repair = {.method = course ? Method::course : Method::peaks,
                  .count = binding.argument<int>("count"),
                  .threshold = static_cast<float>(binding.argument<double>("threshold")),
-                 .pupil = drawn ? Pupil{.size = binding.argument<int>("eye_size")} : find_pupil(eye)},
+                 .pupil =
+                     drawn ? Pupil{.size = binding.argument<int>("eye_size")} : find_pupil(eye)},
   };
 }
 
-Launch bind(const Binding& binding, Setup& setup) { return setup.prepare(make_job(binding, setup)); }
+Launch bind(const Binding& binding, Setup& setup) {
+  return setup.prepare(make_job(binding, setup));
+}
 
-Launch bind_sampled_reference(const Binding& binding, const std::vector<Image>& actual, Setup& setup) {
+Launch bind_sampled_reference(const Binding& binding, const std::vector<Image>& actual,
+                              Setup& setup) {
   return prepare_sampled_reference(make_job(binding, setup), actual[1].span<float>().data, setup);
 }
 
@@ -95,7 +99,7 @@ std::vector<Parameter> parameters() {
        .help = "The diameter of the red pupils in pixels, where no template is given."},
       {.name = "threshold",
        .type = real,
-       .default_value = 0.02,
+       .default_value = 0.05,
        .maximum = 1,
        .help = "For peaks: the score that an eye must exceed."},
       {.name = "count",
@@ -116,7 +120,8 @@ Operation describe() {
   return {
       .name = "redeye",
       .title = "Red eye",
-      .summary = "Finds eyes by matching a template and sorting the scores, and takes their red out.",
+      .summary =
+          "Finds eyes by matching a template and sorting the scores, and takes their red out.",
       .position = 4,
       .outputs = {{.name = "picture"},
                   {.name = "scores", .format = Format::floats, .tolerance = {.difference = 1e-3}}},

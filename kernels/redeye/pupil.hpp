@@ -13,7 +13,16 @@ __host__ __device__ inline bool is_red(uchar4 pixel) {
   const int red = pixel.x;
   const int green = pixel.y;
   const int blue = pixel.z;
-  return red >= 60 && 10 * red > 18 * green && 10 * red > 15 * blue && 5 * (green - blue) < red - green;
+  return red >= 60 && 10 * red > 18 * green && 10 * red > 15 * blue &&
+         5 * (green - blue) < red - green;
+}
+
+/// A red pixel, or a reddish one beside it: where the pupil's rim blends into the iris.
+__host__ __device__ inline bool is_pupil(ImageView<const uchar4> image, int x, int y) {
+  const uchar4 pixel = image.at(x, y);
+  if (10 * pixel.x <= 15 * pixel.y || 10 * pixel.x <= 15 * pixel.z) return false;
+  return is_red(pixel) || is_red(image.clamped(x - 1, y)) || is_red(image.clamped(x + 1, y)) ||
+         is_red(image.clamped(x, y - 1)) || is_red(image.clamped(x, y + 1));
 }
 
 /// Whether no pixel within `reach` sorts after this one.
@@ -83,7 +92,8 @@ __host__ __device__ inline void mend(const Job& job, int place, int dx, int dy) 
   const int y = place / job.input.width + dy + (course ? 0 : job.repair.pupil.dy);
   if (!job.input.contains(x, y)) return;
   const uchar4 pixel = job.input.at(x, y);
-  if (course || (is_within(dx, dy, pupil_margin, job.repair.pupil.size) && is_red(pixel))) {
+  if (course ||
+      (is_within(dx, dy, pupil_margin, job.repair.pupil.size) && is_pupil(job.input, x, y))) {
     job.output.at(x, y).x = (pixel.y + pixel.z) / 2;
   }
 }

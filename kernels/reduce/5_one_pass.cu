@@ -38,8 +38,8 @@ Launch prepare(const Job& job, Setup& setup) {
   });
 }
 
-const Registration registration{prepare,
-                                {.idea = "One launch, with wide loads", .block_sizes = whole_warps(512)}};
+const Registration registration{
+    prepare, {.idea = "One launch, with wide loads", .block_sizes = whole_warps(512)}};
 
 }  // namespace
 }  // namespace warplens::reduce

@@ -18,7 +18,8 @@ struct Merge {
 Launch prepare(const Job& job, Setup& setup) {
   return launch_cub(setup, [=](void* scratch, size_t& bytes, cudaStream_t stream) {
     return cub::DeviceReduce::TransformReduce(scratch, bytes, job.values.data, job.range,
-                                              job.values.size, Merge{}, ToRange{}, empty_range(), stream);
+                                              job.values.size, Merge{}, ToRange{}, empty_range(),
+                                              stream);
   });
 }
 

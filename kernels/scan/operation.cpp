@@ -12,7 +12,8 @@ Cost cost(Size size, const Arguments& /*arguments*/) {
 }
 
 Launch bind(const Binding& binding, Setup& setup) {
-  return setup.prepare(Job{binding.input.span<const unsigned>(), binding.outputs[0].span<unsigned>()});
+  return setup.prepare(
+      Job{binding.input.span<const unsigned>(), binding.outputs[0].span<unsigned>()});
 }
 
 Operation describe() {

@@ -152,8 +152,8 @@ Launch prepare(const Job& job, Setup& setup) {
     run.zero(words);
     count_digits<<<counting_blocks, 1024, 0, run.stream>>>({job.input.keys, job.count}, words.data);
     for (int pass = 0; pass < passes; ++pass) {
-      sweep<<<tiles, threads, 0, run.stream>>>(buffers.from(pass), buffers.to(pass), job.count, pass,
-                                               &words[pass * radix],
+      sweep<<<tiles, threads, 0, run.stream>>>(buffers.from(pass), buffers.to(pass), job.count,
+                                               pass, &words[pass * radix],
                                                &words[(passes + pass * tiles) * radix]);
     }
   });

@@ -18,10 +18,10 @@ Launch bind(const Binding& binding, Setup& setup) {
   std::vector<unsigned> places(keys.size);
   std::iota(places.begin(), places.end(), 0U);
   const Span<const unsigned> values = setup.upload(Span<const unsigned>{places.data(), keys.size});
-  return setup.prepare(Job{
-      .count = keys.size,
-      .input = {keys.data, values.data},
-      .output = {binding.outputs[0].span<unsigned>().data, binding.outputs[1].span<unsigned>().data}});
+  return setup.prepare(Job{.count = keys.size,
+                           .input = {keys.data, values.data},
+                           .output = {binding.outputs[0].span<unsigned>().data,
+                                      binding.outputs[1].span<unsigned>().data}});
 }
 
 Operation describe() {

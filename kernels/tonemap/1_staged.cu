@@ -27,7 +27,8 @@ Launch prepare(const Job& job, Setup& setup) {
   const Launch make_curve = prepare_curve(between, setup);
   return setup.launch([=](Run& run) {
     run.stage("luminance", [&] {
-      take_log_luminance<<<blocks, threads, 0, run.stream>>>(job.input.data, between.log_luminances);
+      take_log_luminance<<<blocks, threads, 0, run.stream>>>(job.input.data,
+                                                             between.log_luminances);
     });
     make_curve(run);
     run.stage("map", [&] {

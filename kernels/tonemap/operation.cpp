@@ -26,7 +26,8 @@ Image random_input(Size size, uint64_t seed) {
   Random random(seed);
   return generate_image(size, Format::rgba32f, [&] {
     const float brightness = std::exp2(8 * (random.unit() + random.unit()) - 10);
-    float4 pixel{brightness * random.unit(), brightness * random.unit(), brightness * random.unit(), 1};
+    float4 pixel{brightness * random.unit(), brightness * random.unit(), brightness * random.unit(),
+                 1};
     if (random.below(256) == 0) pixel.y = oddities[random.below(oddities.size())];
     return pixel;
   });

@@ -39,14 +39,16 @@ void ImageTexture::allocate(Size size, Format format) {
   GLint longest_side = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &longest_side);
   if (std::max(size.width, size.height) > longest_side) {
-    throw Error(std::format("OpenGL here shows no side over {} pixels, and this image is {}x{}; it can still be saved",
-                            longest_side, size.width, size.height));
+    throw Error(std::format(
+        "OpenGL here shows no side over {} pixels, and this image is {}x{}; it can still be saved",
+        longest_side, size.width, size.height));
   }
 
   registration_.reset();  // It does not outlive the texture's storage.
   size_ = {};
   const GlFormat gl = gl_format(format);
-  glTexImage2D(GL_TEXTURE_2D, 0, gl.internal, size.width, size.height, 0, gl.layout, gl.type, nullptr);
+  glTexImage2D(GL_TEXTURE_2D, 0, gl.internal, size.width, size.height, 0, gl.layout, gl.type,
+               nullptr);
   if (glGetError() != GL_NO_ERROR) throw Error("OpenGL has no memory for an image of this size");
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   const bool grey = format == Format::grey8;
@@ -62,7 +64,8 @@ void ImageTexture::load(const Image& image) {
     copy_from_gpu(image);
   } else {
     const GlFormat gl = gl_format(format_);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<GLint>(image.pitch() / bytes_per_pixel(format_)));
+    glPixelStorei(GL_UNPACK_ROW_LENGTH,
+                  static_cast<GLint>(image.pitch() / bytes_per_pixel(format_)));
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, gl.layout, gl.type,
                     image.buffer().data());
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
@@ -76,7 +79,8 @@ void ImageTexture::copy_from_gpu(const Image& image) {
   if (!registration_ || registered_with_ != image.device()) {
     registration_.reset();
     cudaGraphicsResource_t fresh = nullptr;
-    check_cuda(cudaGraphicsGLRegisterImage(&fresh, name(), GL_TEXTURE_2D, cudaGraphicsRegisterFlagsWriteDiscard));
+    check_cuda(cudaGraphicsGLRegisterImage(&fresh, name(), GL_TEXTURE_2D,
+                                           cudaGraphicsRegisterFlagsWriteDiscard));
     registration_.reset(fresh);
     registered_with_ = image.device();
   }
@@ -116,10 +120,13 @@ std::string find_interop_problem(Device gpu) {
     use(gpu);
     std::array<int, 16> drawing{};
     unsigned count = 0;
-    const cudaError_t status = cudaGLGetDevices(&count, drawing.data(), drawing.size(), cudaGLDeviceListAll);
+    const cudaError_t status =
+        cudaGLGetDevices(&count, drawing.data(), drawing.size(), cudaGLDeviceListAll);
     cudaGetLastError();
-    if (status != cudaSuccess || std::count(drawing.begin(), drawing.begin() + count, gpu.ordinal) == 0) {
-      return std::format("OpenGL draws on {}, which CUDA does not see as this GPU", gl_string(GL_RENDERER));
+    if (status != cudaSuccess ||
+        std::count(drawing.begin(), drawing.begin() + count, gpu.ordinal) == 0) {
+      return std::format("OpenGL draws on {}, which CUDA does not see as this GPU",
+                         gl_string(GL_RENDERER));
     }
     const Image trial({1, 1}, Format::rgba8, gpu);
     trial.buffer().fill(51);

@@ -18,7 +18,8 @@ void View::pan(ImVec2 by) {
   fitted_ = false;
   centre_ -= by / zoom_;
   // The picture cannot be lost off the edge.
-  centre_ = {std::clamp(centre_.x, 0.0F, image_extent().x), std::clamp(centre_.y, 0.0F, image_extent().y)};
+  centre_ = {std::clamp(centre_.x, 0.0F, image_extent().x),
+             std::clamp(centre_.y, 0.0F, image_extent().y)};
 }
 
 void View::zoom_to(float zoom, ImVec2 anchor) {
@@ -39,7 +40,8 @@ float View::divider() const {
 }
 
 bool View::shows_input_at(float x) const {
-  return mode == Mode::input || ((mode == Mode::wipe || mode == Mode::side_by_side) && x < divider());
+  return mode == Mode::input ||
+         ((mode == Mode::wipe || mode == Mode::side_by_side) && x < divider());
 }
 
 ImVec2 View::origin() const {

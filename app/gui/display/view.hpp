@@ -13,7 +13,7 @@ class View {
   enum class Mode : uint8_t { result, input, wipe, side_by_side, difference };
 
   Mode mode = Mode::wipe;
-  float wipe = 0.5F;    ///< The share of the view's width that shows the input.
+  float wipe = 0.5F;   ///< The share of the view's width that shows the input.
   float exposure = 0;  ///< In stops, for an HDR input.
 
   /// Call every frame. A picture of another size is fitted.

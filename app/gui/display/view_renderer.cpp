@@ -23,7 +23,8 @@ void attach_shader(GLuint program, GLenum stage, std::string_view file) {
   glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
   glAttachShader(program, shader);
   glDeleteShader(shader);  // It now goes when the program does.
-  if (compiled == GL_FALSE) throw Error(std::format("OpenGL cannot compile {}: {}", file, log.data()));
+  if (compiled == GL_FALSE)
+    throw Error(std::format("OpenGL cannot compile {}: {}", file, log.data()));
 }
 
 }  // namespace
@@ -40,16 +41,17 @@ ViewRenderer::ViewRenderer() : program_(glCreateProgram()) {
 ViewRenderer::~ViewRenderer() { glDeleteProgram(program_); }
 
 GLuint ViewRenderer::render(const Display& display, const View& view, double tolerance) {
-  const bool awaiting_reference = view.mode == View::Mode::difference && display.reference().image_id() == 0;
-  const Inputs inputs{
-      .images = {display.input().image_id(), display.result().image_id(), display.reference().image_id()},
-      .mode = awaiting_reference ? View::Mode::result : view.mode,
-      .size = view.size(),
-      .origin = view.origin(),
-      .zoom = view.zoom(),
-      .divider = view.divider(),
-      .exposure = view.exposure,
-      .checker_size = std::round(scaled(8))};
+  const bool awaiting_reference =
+      view.mode == View::Mode::difference && display.reference().image_id() == 0;
+  const Inputs inputs{.images = {display.input().image_id(), display.result().image_id(),
+                                 display.reference().image_id()},
+                      .mode = awaiting_reference ? View::Mode::result : view.mode,
+                      .size = view.size(),
+                      .origin = view.origin(),
+                      .zoom = view.zoom(),
+                      .divider = view.divider(),
+                      .exposure = view.exposure,
+                      .checker_size = std::round(scaled(8))};
   if (inputs == drawn_) return target_.name();
   drawn_ = inputs;
 

@@ -10,7 +10,8 @@ void draw_switches(Scene& scene) {
   constexpr std::array labels{"Live", "Cold cache", "Copy through host"};
   const ImGuiStyle& style = ImGui::GetStyle();
   float width = 2 * scaled(16);
-  for (const char* label : labels) width += ImGui::GetFrameHeight() + style.ItemInnerSpacing.x + width_of(label);
+  for (const char* label : labels)
+    width += ImGui::GetFrameHeight() + style.ItemInnerSpacing.x + width_of(label);
   same_line_from_right(width);
 
   ImGui::Checkbox(labels[0], &scene.live);
@@ -19,12 +20,15 @@ void draw_switches(Scene& scene) {
   ImGui::BeginDisabled(!scene.device.is_gpu());
   ImGui::SameLine(0, scaled(16));
   ImGui::Checkbox(labels[1], &scene.cold_cache);
-  explain("cold cache", "Overwrite the GPU's L2 cache before each run. Otherwise a picture that fits in it "
-                        "never comes from memory.");
+  explain("cold cache",
+          "Overwrite the GPU's L2 cache before each run. Otherwise a picture that fits in it "
+          "never comes from memory.");
   ImGui::SameLine(0, scaled(16));
   ImGui::Checkbox(labels[2], &scene.force_host_copy);
-  if (scene.device.is_gpu() && key_pressed(ImGuiKey_H)) scene.force_host_copy = !scene.force_host_copy;
-  explain("host copy", "Download each result and upload it to OpenGL, to see what interop saves (H)");
+  if (scene.device.is_gpu() && key_pressed(ImGuiKey_H))
+    scene.force_host_copy = !scene.force_host_copy;
+  explain("host copy",
+          "Download each result and upload it to OpenGL, to see what interop saves (H)");
   ImGui::EndDisabled();
 }
 
@@ -43,7 +47,8 @@ void BottomPanel::draw(Playground& playground) {
 
 void BottomPanel::draw_tabs(Playground& playground) {
   const Tab before = tab_;
-  if (toggle_button("Live timing", tab_ == Tab::timing) || key_pressed(ImGuiKey_T)) tab_ = Tab::timing;
+  if (toggle_button("Live timing", tab_ == Tab::timing) || key_pressed(ImGuiKey_T))
+    tab_ = Tab::timing;
   explain("tab/timing", "The running version, stage by stage (T)");
   ImGui::SameLine(0, scaled(2));
   if (toggle_button("Compare all", tab_ == Tab::comparison) || key_pressed(ImGuiKey_C)) {

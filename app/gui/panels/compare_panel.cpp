@@ -16,7 +16,8 @@ void draw_excuse(const Entry& entry, ImVec2 foot, float width) {
   const std::string words = entry.waiting ? "waiting…" : entry.why_not;
   const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, width);
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, foot - ImVec2(size.x / 2, size.y + scaled(8)),
-                                      ImGui::GetColorU32(colours::dim), words.c_str(), nullptr, width);
+                                      ImGui::GetColorU32(colours::dim), words.c_str(), nullptr,
+                                      width);
 }
 
 void draw_bar(const Entry& entry, double column, double floor, double fastest) {
@@ -30,12 +31,14 @@ void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   const ImVec2 top = ImPlot::PlotToPixels(column, time);
   const ImVec2 half(std::min(width * 0.3F, scaled(50)), 0);
   const ImVec4 colour = entry.is_ranked() ? colours::of(entry.version->kind) : colours::bad;
-  ImGui::GetWindowDrawList()->AddRectFilled(top - half, foot + half, ImGui::GetColorU32(colour), scaled(3),
-                                            ImDrawFlags_RoundCornersTop);
+  ImGui::GetWindowDrawList()->AddRectFilled(top - half, foot + half, ImGui::GetColorU32(colour),
+                                            scaled(3), ImDrawFlags_RoundCornersTop);
 
   const double ratio = time / fastest;
-  std::string rank = ratio == 1 ? "✓ fastest" : std::format("✓ {:.{}f}× slower", ratio, ratio < 10 ? 1 : 0);
-  if (!entry.is_ranked()) rank = entry.report->verdict.state == Verdict::State::differs ? "wrong" : "not checked";
+  std::string rank =
+      ratio == 1 ? "✓ fastest" : std::format("✓ {:.{}f}× slower", ratio, ratio < 10 ? 1 : 0);
+  if (!entry.is_ranked())
+    rank = entry.report->verdict.state == Verdict::State::differs ? "wrong" : "not checked";
   text_at(top - ImVec2(0, scaled(2)), {0.5F, 1}, rank, ratio == 1 ? colours::good : colours::dim);
   const float above_rank = ImGui::GetFontSize() + scaled(1);
   const FontScope font(FontScope::body, FontScope::Weight::bold);
@@ -75,12 +78,14 @@ void draw_comparison(Playground& playground) {
   const std::vector<Entry>& entries = playground.comparison().entries();
   if (!entries.empty()) {
     draw_chart(entries);
-    explain("comparison", "The median of up to 15 runs on this picture, each version at its own block size. Each "
-                          "line of the scale is ten times the last. A tick means that the result is right.");
+    explain("comparison",
+            "The median of up to 15 runs on this picture, each version at its own block size. Each "
+            "line of the scale is ten times the last. A tick means that the result is right.");
     return;
   }
   const ImVec2 middle = ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail() / 2;
-  text_at(middle, {0.5F, 0.5F}, "Press C to check and time every version with these settings.", colours::dim);
+  text_at(middle, {0.5F, 0.5F}, "Press C to check and time every version with these settings.",
+          colours::dim);
 }
 
 }  // namespace warplens::gui

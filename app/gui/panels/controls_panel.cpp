@@ -49,7 +49,9 @@ std::optional<std::string> pick(const std::string& id, const std::string& curren
 void draw_image_parameter(Scene& scene, const Parameter& parameter, const Image& image) {
   if (image.empty()) {
     text("drag a box around an eye", colours::accent);
-  } else if (ImGui::Button(std::format("{}×{}: clear", image.size().width, image.size().height).c_str(), {-FLT_MIN, 0})) {
+  } else if (ImGui::Button(
+                 std::format("{}×{}: clear", image.size().width, image.size().height).c_str(),
+                 {-FLT_MIN, 0})) {
     scene.set_argument(parameter.name, Image());
   }
 }
@@ -64,23 +66,28 @@ void draw_parameter(Scene& scene, const Parameter& parameter, const Value& value
   field_label(parameter.name);
   switch (parameter.type) {
     case Parameter::Type::integer:
-      if (int number = std::get<int>(value); ImGui::SliderInt(label.c_str(), &number, static_cast<int>(parameter.minimum),
-                                                              static_cast<int>(parameter.maximum), "%d", flags)) {
+      if (int number = std::get<int>(value);
+          ImGui::SliderInt(label.c_str(), &number, static_cast<int>(parameter.minimum),
+                           static_cast<int>(parameter.maximum), "%d", flags)) {
         scene.set_argument(parameter.name, number);
       }
       break;
     case Parameter::Type::real:
-      if (double number = std::get<double>(value); ImGui::SliderScalar(label.c_str(), ImGuiDataType_Double, &number,
-                                                                       &parameter.minimum, &parameter.maximum, "%.2f", flags)) {
+      if (double number = std::get<double>(value);
+          ImGui::SliderScalar(label.c_str(), ImGuiDataType_Double, &number, &parameter.minimum,
+                              &parameter.maximum, "%.2f", flags)) {
         scene.set_argument(parameter.name, clamp_to(number, parameter.minimum, parameter.maximum));
       }
       break;
     case Parameter::Type::choice:
-      if (const auto choice = pick(id, std::get<std::string>(value), parameter.choices, parameter.help)) {
+      if (const auto choice =
+              pick(id, std::get<std::string>(value), parameter.choices, parameter.help)) {
         scene.set_argument(parameter.name, *choice);
       }
       return;
-    case Parameter::Type::image: draw_image_parameter(scene, parameter, std::get<Image>(value)); break;
+    case Parameter::Type::image:
+      draw_image_parameter(scene, parameter, std::get<Image>(value));
+      break;
   }
   explain(id, parameter.help);
 }
@@ -99,7 +106,8 @@ std::string explanation_of(const Version& version) {
 void draw_version(Playground& playground, const Version& version, int number) {
   Scene& scene = playground.scene;
   const bool available = scene.device.is_gpu() || !version.needs_gpu();
-  const bool keyed = number <= 10 && (key_pressed(ImGuiKey_0 + number % 10) || key_pressed(ImGuiKey_Keypad0 + number % 10));
+  const bool keyed = number <= 10 && (key_pressed(ImGuiKey_0 + number % 10) ||
+                                      key_pressed(ImGuiKey_Keypad0 + number % 10));
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   const std::string id = "version/" + version.name;
@@ -107,10 +115,12 @@ void draw_version(Playground& playground, const Version& version, int number) {
   const bool clicked = row(id.c_str(), "", &version == &scene.version());
   explain(id, ImGui::IsItemHovered() ? explanation_of(version) : "");
   ImGui::BeginDisabled(!available);
-  if (number <= 10) text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
+  if (number <= 10)
+    text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
   text_at(start + ImVec2(scaled(24), 0), {0, 0}, version.name);
-  constexpr std::array kinds{"CPU", "CUDA", "NVIDIA's"};
-  text_at(start + ImVec2(width - scaled(2), 0), {1, 0}, kinds.at(static_cast<size_t>(version.kind)), colours::of(version.kind));
+  constexpr std::array kinds{"CPU", "CUDA", "library"};
+  text_at(start + ImVec2(width - scaled(2), 0), {1, 0}, kinds.at(static_cast<size_t>(version.kind)),
+          colours::of(version.kind));
   ImGui::EndDisabled();
 
   if (!clicked && !keyed) return;
@@ -119,7 +129,8 @@ void draw_version(Playground& playground, const Version& version, int number) {
     return;
   }
   const std::string& why = survey_gpus().why_none;
-  playground.notice.inform(std::format("{} needs a GPU: {}", version.name, why.empty() ? "choose one under Device" : why));
+  playground.notice.inform(std::format("{} needs a GPU: {}", version.name,
+                                       why.empty() ? "choose one under Device" : why));
 }
 
 void draw_version_settings(Scene& scene) {
@@ -127,7 +138,8 @@ void draw_version_settings(Scene& scene) {
   const Step step = scene.step();
   if (step.block_size > 0) {
     std::vector<std::string> sizes;
-    for (const int threads : version.notable_block_sizes()) sizes.push_back(std::format("{} threads", threads));
+    for (const int threads : version.notable_block_sizes())
+      sizes.push_back(std::format("{} threads", threads));
     field_label("block size");
     const auto size = pick("block", std::format("{} threads", step.block_size), sizes,
                            "Threads a block, among the sizes at which this version is right");
@@ -139,8 +151,9 @@ void draw_version_settings(Scene& scene) {
       if (choice.needs_gpu()) names.push_back(choice.name);
     }
     field_label(stage);
-    const auto name = pick("stage/" + stage, step.stage_versions.at(stage), names,
-                           std::format("The version of the {} stage. {}", stage, find_operation(stage).summary));
+    const auto name =
+        pick("stage/" + stage, step.stage_versions.at(stage), names,
+             std::format("The version of the {} stage. {}", stage, find_operation(stage).summary));
     if (name) scene.choose_stage_version(stage, *name);
   }
 }
@@ -153,9 +166,12 @@ void draw_work_size(Documents& documents) {
     if (i > 0) ImGui::SameLine(0, scaled(2));
     if (toggle_button(size.name, documents.work_size() == i, width)) documents.set_work_size(i);
     explain(std::format("size/{}", size.name),
-            i == 0 ? "The picture as it is"
-                   : std::format("Resample the picture to as many pixels as {}×{}, keeping its shape. A small "
-                                 "one shows only the cost of a launch.", size.like.width, size.like.height));
+            i == 0
+                ? "The picture as it is"
+                : std::format(
+                      "Resample the picture to as many pixels as {}×{}, keeping its shape. A small "
+                      "one shows only the cost of a launch.",
+                      size.like.width, size.like.height));
   }
 }
 
@@ -172,7 +188,8 @@ void draw_controls(Playground& playground) {
 
   heading("VERSION");
   int number = 0;
-  for (const Version& version : versions_of(scene.operation().name)) draw_version(playground, version, ++number);
+  for (const Version& version : versions_of(scene.operation().name))
+    draw_version(playground, version, ++number);
   ImGui::Spacing();
   draw_version_settings(scene);
 

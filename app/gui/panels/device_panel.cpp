@@ -11,7 +11,9 @@ namespace {
 void draw_choice(Scene& scene, Device device, const std::string& problem) {
   const std::string id = device.is_gpu() ? std::format("cuda:{}", device.ordinal) : "cpu";
   ImGui::BeginDisabled(!problem.empty());
-  if (row(id.c_str(), device.is_gpu() ? std::format("{}: {}", device.ordinal, device_name(device)) : device_name(device),
+  if (row(id.c_str(),
+          device.is_gpu() ? std::format("{}: {}", device.ordinal, device_name(device))
+                          : device_name(device),
           scene.device == device)) {
     scene.device = device;
   }
@@ -65,8 +67,9 @@ void draw_devices(Playground& playground) {
     wrapped_text("The CPU versions run here. Choose a GPU for the CUDA versions.");
   } else {
     wrapped_text("There is no GPU to use: " + survey.why_none + '.', colours::warm);
-    wrapped_text("Every filter works on the CPU. The CUDA versions need an NVIDIA card of compute "
-                 "capability 7.5 or more, and driver 580 or later.");
+    wrapped_text(
+        "Every filter works on the CPU. The CUDA versions need an NVIDIA card of compute "
+        "capability 7.5 or more, and driver 580 or later.");
   }
   ImGui::EndChild();
 }

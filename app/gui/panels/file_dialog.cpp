@@ -124,8 +124,10 @@ void FileDialog::draw_entries() {
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
       const Entry& entry = entries_[i];
-      const ImGuiSelectableFlags flags = ImGuiSelectableFlags_NoAutoClosePopups | ImGuiSelectableFlags_AllowDoubleClick;
-      if (row(std::to_string(i).c_str(), entry.is_file ? entry.name : entry.name + '/', entry.name == name_, flags)) {
+      const ImGuiSelectableFlags flags =
+          ImGuiSelectableFlags_NoAutoClosePopups | ImGuiSelectableFlags_AllowDoubleClick;
+      if (row(std::to_string(i).c_str(), entry.is_file ? entry.name : entry.name + '/',
+              entry.name == name_, flags)) {
         clicked = &entry;
       }
       explain("dialog/entry/" + entry.name, "");
@@ -148,15 +150,19 @@ void FileDialog::draw_name_and_buttons() {
   const float button_width = scaled(84);
   if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-2 * (button_width + ImGui::GetStyle().ItemSpacing.x));
-  const bool entered = ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_,
-                                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered = ImGui::InputTextWithHint(
+      "##name", "A name, or a whole path", &name_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   explain("dialog/name", "");
-  const bool entered_elsewhere = !ImGui::IsItemActive() && ImGui::IsKeyPressed(ImGuiKey_Enter, false);
+  const bool entered_elsewhere =
+      !ImGui::IsItemActive() && ImGui::IsKeyPressed(ImGuiKey_Enter, false);
   ImGui::SameLine();
-  if (toggle_button(saving_ ? "Save" : "Open", true, button_width) || entered || entered_elsewhere) accept();
+  if (toggle_button(saving_ ? "Save" : "Open", true, button_width) || entered || entered_elsewhere)
+    accept();
   explain("dialog/accept", "");
   ImGui::SameLine();
-  if (ImGui::Button("Cancel", {button_width, 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  if (ImGui::Button("Cancel", {button_width, 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    ImGui::CloseCurrentPopup();
   text(shortened(problem_, ImGui::GetContentRegionAvail().x), colours::warm);
 }
 

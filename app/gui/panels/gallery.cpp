@@ -13,7 +13,8 @@ void Gallery::draw(Documents& documents) {
   }
   if (!begin_dialog("Samples", {920, 0})) return;
   constexpr size_t across = 4;
-  const float width = (ImGui::GetContentRegionAvail().x - (across - 1) * ImGui::GetStyle().ItemSpacing.x) / across;
+  const float width =
+      (ImGui::GetContentRegionAvail().x - (across - 1) * ImGui::GetStyle().ItemSpacing.x) / across;
   for (size_t i = 0; i < samples.size(); ++i) {
     if (i % across > 0) ImGui::SameLine();
     if (!draw_sample(i, documents.thumbnails().at(i), width)) continue;
@@ -38,10 +39,12 @@ bool Gallery::draw_sample(size_t index, const Image& thumbnail, float width) {
     ImageTexture& texture = textures_.at(index);
     if (texture.image_id() != thumbnail.id()) texture.load(thumbnail);
     // A wider picture loses its sides.
-    const float shape = static_cast<float>(thumbnail.size().width) / static_cast<float>(thumbnail.size().height);
+    const float shape =
+        static_cast<float>(thumbnail.size().width) / static_cast<float>(thumbnail.size().height);
     const float margin = std::max(1 - 1.5F / shape, 0.0F) / 2;
-    ImGui::GetWindowDrawList()->AddImageRounded(ImTextureID{texture.name()}, corner, corner + picture, {margin, 0},
-                                                {1 - margin, 1}, IM_COL32_WHITE, scaled(4), ImDrawFlags_RoundCornersTop);
+    ImGui::GetWindowDrawList()->AddImageRounded(
+        ImTextureID{texture.name()}, corner, corner + picture, {margin, 0}, {1 - margin, 1},
+        IM_COL32_WHITE, scaled(4), ImDrawFlags_RoundCornersTop);
   }
   text_at(corner + ImVec2(scaled(8), picture.y + scaled(6)), {0, 0}, sample.title);
   const FontScope font(FontScope::small);

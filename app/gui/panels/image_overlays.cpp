@@ -13,31 +13,36 @@ using Pixel = std::array<float, 4>;
 
 /// One value for grey, three for colour, and a fourth where it is not opaque.
 std::vector<std::string> format_samples(const Pixel& pixel, Format format) {
-  const float opaque = format == Format::rgba32f ? 1 : static_cast<float>(format == Format::rgba16 ? 65535 : 255);
+  const float opaque =
+      format == Format::rgba32f ? 1 : static_cast<float>(format == Format::rgba16 ? 65535 : 255);
   size_t count = pixel[3] < opaque * 0.99999F ? 4 : 3;
   if (format == Format::grey8) count = 1;
   std::vector<std::string> samples;
   samples.reserve(count);
   for (size_t i = 0; i < count; ++i) {
-    samples.push_back(format == Format::rgba32f ? std::format("{:.3g}", pixel.at(i)) : std::format("{:.0f}", pixel.at(i)));
+    samples.push_back(format == Format::rgba32f ? std::format("{:.3g}", pixel.at(i))
+                                                : std::format("{:.0f}", pixel.at(i)));
   }
   return samples;
 }
 
 void draw_samples(ImVec2 centre, const std::vector<std::string>& samples) {
-  constexpr std::array tints{colours::rgb(0xffa8a0), colours::rgb(0xa8f0b0), colours::rgb(0xa8ccff), colours::text};
+  constexpr std::array tints{colours::rgb(0xffa8a0), colours::rgb(0xa8f0b0), colours::rgb(0xa8ccff),
+                             colours::text};
   const float line = ImGui::GetFontSize() * 0.9F;
   const ImVec2 half(scaled(21), line * static_cast<float>(samples.size()) / 2);
-  ImGui::GetWindowDrawList()->AddRectFilled(centre - half, centre + half, IM_COL32(0, 0, 0, 130), scaled(3));
+  ImGui::GetWindowDrawList()->AddRectFilled(centre - half, centre + half, IM_COL32(0, 0, 0, 130),
+                                            scaled(3));
   for (size_t i = 0; i < samples.size(); ++i) {
-    text_at({centre.x, centre.y - half.y + line * (static_cast<float>(i) + 0.5F)}, {0.5F, 0.5F}, samples[i],
-            samples.size() == 1 ? colours::text : tints.at(i));
+    text_at({centre.x, centre.y - half.y + line * (static_cast<float>(i) + 0.5F)}, {0.5F, 0.5F},
+            samples[i], samples.size() == 1 ? colours::text : tints.at(i));
   }
 }
 
-/// For the strip of the view from `left` to `right`, which shows `texture` in the pane at `pane_left`.
-void draw_values_in_strip(const ImageTexture& texture, const View& view, const Canvas& canvas, float left,
-                          float right, float pane_left) {
+/// For the strip of the view from `left` to `right`, which shows `texture` in the pane at
+/// `pane_left`.
+void draw_values_in_strip(const ImageTexture& texture, const View& view, const Canvas& canvas,
+                          float left, float right, float pane_left) {
   const ImVec2 pane(pane_left, 0);
   const ImVec2 from = (ImVec2(left, 0) - pane - view.origin()) / view.zoom();
   const ImVec2 to = (ImVec2(right, view.size().y) - pane - view.origin()) / view.zoom();
@@ -51,7 +56,8 @@ void draw_values_in_strip(const ImageTexture& texture, const View& view, const C
   ImGui::PushClipRect(canvas.to_window({left, 0}), canvas.to_window({right, view.size().y}), true);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
-      const ImVec2 centre(static_cast<float>(first_x + x) + 0.5F, static_cast<float>(first_y + y) + 0.5F);
+      const ImVec2 centre(static_cast<float>(first_x + x) + 0.5F,
+                          static_cast<float>(first_y + y) + 0.5F);
       draw_samples(canvas.to_window(pane + view.to_pane(centre)),
                    format_samples(pixels[y * size.width + x], texture.format()));
     }
@@ -66,19 +72,23 @@ void draw_legend(const Playground& playground, ImVec2 corner) {
     return;
   }
   const bool sampled = shown->verdict.state == Verdict::State::matches_sampled;
-  const double tolerance = find_operation(shown->step.operation).outputs[0].tolerance.difference;
+  const double tolerance = shown->version().tolerance().difference;
   const ImVec2 down(0, ImGui::GetFontSize() + scaled(9));
-  label_at(corner, {0, 0}, sampled ? "Grey: equal to the sampled reference" : "Grey: equal to the reference");
+  label_at(corner, {0, 0},
+           sampled ? "Grey: equal to the sampled reference" : "Grey: equal to the reference");
   label_at(corner + down, {0, 0}, "Red: wrong", colours::bad);
-  if (tolerance > 0) label_at(corner + down * 2, {0, 0}, std::format("Blue: off by {}, as rounding may be", tolerance), colours::accent);
+  if (tolerance > 0)
+    label_at(corner + down * 2, {0, 0},
+             std::format("Blue: off by up to {}, from rounding", tolerance), colours::accent);
 }
 
 void draw_wipe_handle(ImVec2 centre) {
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   drawing.AddCircleFilled(centre, scaled(13), ImGui::GetColorU32(colours::text));
   for (const float side : {-1.0F, 1.0F}) {
-    drawing.AddTriangleFilled(centre + ImVec2(side * scaled(9), 0), centre + ImVec2(side * scaled(3), side * scaled(5)),
-                              centre + ImVec2(side * scaled(3), -side * scaled(5)), ImGui::GetColorU32(colours::panel));
+    drawing.AddTriangleFilled(
+        centre + ImVec2(side * scaled(9), 0), centre + ImVec2(side * scaled(3), side * scaled(5)),
+        centre + ImVec2(side * scaled(3), -side * scaled(5)), ImGui::GetColorU32(colours::panel));
   }
 }
 
@@ -95,14 +105,16 @@ void draw_captions(const Playground& playground, const Canvas& canvas) {
   }
   if (view.mode != View::Mode::result) label_at(top_left, {0, 0}, "Input");
   if (view.mode == View::Mode::input) return;
-  label_at(top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0},
-           std::format("{} · {}", find_operation(shown->step.operation).title, shown->step.version));
+  label_at(
+      top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0},
+      std::format("{} · {}", find_operation(shown->step.operation).title, shown->step.version));
   if (view.mode == View::Mode::result) return;
 
   const ImVec2 top = canvas.to_window({view.divider(), 0});
   const bool wipe = view.mode == View::Mode::wipe;
-  ImGui::GetWindowDrawList()->AddRectFilled(top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y),
-                                            ImGui::GetColorU32(wipe ? colours::text : colours::line));
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y),
+      ImGui::GetColorU32(wipe ? colours::text : colours::line));
   if (wipe) draw_wipe_handle(top + ImVec2(0, canvas.size.y / 2));
 }
 
@@ -119,18 +131,24 @@ void draw_pixel_values(const Playground& playground, const Canvas& canvas) {
 
 void draw_messages(Playground& playground, const Canvas& canvas) {
   Notice& notice = playground.notice;
-  std::string message = playground.run_problem().empty() ? playground.display.failure() : playground.run_problem();
+  std::string message =
+      playground.run_problem().empty() ? playground.display.failure() : playground.run_problem();
   if (notice.visible()) message = notice.message();
   if (message.empty()) return;
 
   const bool is_error = !notice.visible() || notice.is_error();
   const ImVec2 padding(scaled(14), scaled(9));
   const float wrap_width = canvas.size.x - scaled(120);
-  const ImVec2 size = ImGui::CalcTextSize(message.c_str(), nullptr, false, wrap_width) + padding * 2;
-  const ImVec2 corner = canvas.corner + ImVec2((canvas.size.x - size.x) / 2, canvas.size.y - size.y - scaled(16));
+  const ImVec2 size =
+      ImGui::CalcTextSize(message.c_str(), nullptr, false, wrap_width) + padding * 2;
+  const ImVec2 corner =
+      canvas.corner + ImVec2((canvas.size.x - size.x) / 2, canvas.size.y - size.y - scaled(16));
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
-  drawing.AddRectFilled(corner, corner + size, ImGui::GetColorU32(is_error ? colours::rgb(0x7a2a22) : colours::selected), scaled(6));
-  drawing.AddText(nullptr, 0, corner + padding, ImGui::GetColorU32(colours::text), message.c_str(), nullptr, wrap_width);
+  drawing.AddRectFilled(corner, corner + size,
+                        ImGui::GetColorU32(is_error ? colours::rgb(0x7a2a22) : colours::selected),
+                        scaled(6));
+  drawing.AddText(nullptr, 0, corner + padding, ImGui::GetColorU32(colours::text), message.c_str(),
+                  nullptr, wrap_width);
   if (!notice.visible()) return;
   ImGui::SetCursorScreenPos(corner);
   if (ImGui::InvisibleButton("notice", size) || key_pressed(ImGuiKey_Escape)) notice.dismiss();
@@ -144,10 +162,13 @@ std::string describe_pixel(const Display& display, ImVec2 in_image) {
   if (x < 0 || y < 0 || x >= size.width || y >= size.height) return {};
   const auto values_in = [&](const ImageTexture& texture) {
     std::string values;
-    for (const std::string& sample : format_samples(texture.read(x, y, {1, 1})[0], texture.format())) values += ' ' + sample;
+    for (const std::string& sample :
+         format_samples(texture.read(x, y, {1, 1})[0], texture.format()))
+      values += ' ' + sample;
     return values;
   };
-  return std::format("x {}, y {}:{} →{}", x, y, values_in(display.input()), values_in(display.result()));
+  return std::format("x {}, y {}:{} →{}", x, y, values_in(display.input()),
+                     values_in(display.result()));
 }
 
 }  // namespace warplens::gui

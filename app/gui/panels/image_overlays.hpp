@@ -11,8 +11,12 @@ struct Canvas {
   ImVec2 size;
   float pixels_per_unit = 1;
 
-  [[nodiscard]] ImVec2 to_view(ImVec2 in_window) const { return (in_window - corner) * pixels_per_unit; }
-  [[nodiscard]] ImVec2 to_window(ImVec2 in_view) const { return corner + in_view / pixels_per_unit; }
+  [[nodiscard]] ImVec2 to_view(ImVec2 in_window) const {
+    return (in_window - corner) * pixels_per_unit;
+  }
+  [[nodiscard]] ImVec2 to_window(ImVec2 in_view) const {
+    return corner + in_view / pixels_per_unit;
+  }
 };
 
 /// The divider, and the names of what lies on each side; or the difference view's legend.

@@ -35,14 +35,16 @@ void take_box(Playground& playground, const Parameter& parameter, int left, int 
 
 void ImagePanel::draw(Playground& playground) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const Canvas canvas{.corner = ImGui::GetCursorScreenPos(),
-                      .size = {std::max(std::floor(room.x), 2.0F), std::max(std::floor(room.y), 2.0F)},
-                      .pixels_per_unit = ImGui::GetIO().DisplayFramebufferScale.x};
+  const Canvas canvas{
+      .corner = ImGui::GetCursorScreenPos(),
+      .size = {std::max(std::floor(room.x), 2.0F), std::max(std::floor(room.y), 2.0F)},
+      .pixels_per_unit = ImGui::GetIO().DisplayFramebufferScale.x};
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   drawing.AddRectFilled(canvas.corner, canvas.corner + room, ImGui::GetColorU32(colours::canvas));
   ImGui::SetNextItemAllowOverlap();
-  ImGui::InvisibleButton("picture", canvas.size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
-                                                     ImGuiButtonFlags_MouseButtonMiddle);
+  ImGui::InvisibleButton("picture", canvas.size,
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
   explain("picture", "");
   readout_.clear();
 
@@ -55,9 +57,9 @@ void ImagePanel::draw(Playground& playground) {
     drawing.ChannelsSetCurrent(1);
     follow_mouse(playground, canvas);
     drawing.ChannelsSetCurrent(0);
-    const double tolerance = find_operation(shown->step.operation).outputs[0].tolerance.difference;
-    drawing.AddImage(ImTextureID{renderer_.render(playground.display, view, tolerance)}, canvas.corner,
-                     canvas.corner + canvas.size);
+    const double tolerance = shown->version().tolerance().difference;
+    drawing.AddImage(ImTextureID{renderer_.render(playground.display, view, tolerance)},
+                     canvas.corner, canvas.corner + canvas.size);
     drawing.ChannelsMerge();
     draw_pixel_values(playground, canvas);
     draw_captions(playground, canvas);
@@ -92,12 +94,14 @@ void ImagePanel::follow_mouse(Playground& playground, const Canvas& canvas) {
   }
   if (drag_ == Drag::wipe) view.wipe = std::clamp(mouse.x / view.size().x, 0.01F, 0.99F);
   if (drag_ == Drag::box) follow_box(playground, canvas, mouse);
-  if (drag_ == Drag::wipe || (on_wipe && drag_ == Drag::none)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (drag_ == Drag::wipe || (on_wipe && drag_ == Drag::none))
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   if (!ImGui::IsItemActive()) drag_ = Drag::none;
 
   constexpr float zoom_step = 1.25F;
   if (key_pressed(ImGuiKey_Equal) || key_pressed(ImGuiKey_KeypadAdd)) view.zoom_to(view.zoom() * 2);
-  if (key_pressed(ImGuiKey_Minus) || key_pressed(ImGuiKey_KeypadSubtract)) view.zoom_to(view.zoom() / 2);
+  if (key_pressed(ImGuiKey_Minus) || key_pressed(ImGuiKey_KeypadSubtract))
+    view.zoom_to(view.zoom() / 2);
   if (!hovered) return;
   if (io.MouseWheel != 0) view.zoom_to(view.zoom() * std::pow(zoom_step, io.MouseWheel), mouse);
   readout_ = describe_pixel(playground.display, view.to_image(mouse + ImVec2(0.5F, 0.5F)));
@@ -110,9 +114,13 @@ void ImagePanel::follow_box(Playground& playground, const Canvas& canvas, ImVec2
   const ImVec2 pane(box_pane_left_, 0);
   const ImVec2 end = (mouse - pane - view.origin()) / view.zoom();
   const Size image = playground.display.result().size();
-  const auto edge = [](float at, int side) { return std::clamp(static_cast<int>(std::lround(at)), 0, side); };
-  const auto [left, right] = std::minmax({edge(box_start_.x, image.width), edge(end.x, image.width)});
-  const auto [top, bottom] = std::minmax({edge(box_start_.y, image.height), edge(end.y, image.height)});
+  const auto edge = [](float at, int side) {
+    return std::clamp(static_cast<int>(std::lround(at)), 0, side);
+  };
+  const auto [left, right] =
+      std::minmax({edge(box_start_.x, image.width), edge(end.x, image.width)});
+  const auto [top, bottom] =
+      std::minmax({edge(box_start_.y, image.height), edge(end.y, image.height)});
   const Size size{right - left, bottom - top};
   if (!ImGui::IsItemActive()) {
     take_box(playground, *parameter, left, top, size);
@@ -122,9 +130,12 @@ void ImagePanel::follow_box(Playground& playground, const Canvas& canvas, ImVec2
   const auto in_window = [&](int x, int y) {
     return canvas.to_window(pane + view.to_pane({static_cast<float>(x), static_cast<float>(y)}));
   };
-  const ImVec4 colour = std::max(size.width, size.height) > parameter->maximum ? colours::bad : colours::accent;
-  ImGui::GetWindowDrawList()->AddRect(in_window(left, top), in_window(right, bottom), ImGui::GetColorU32(colour), 0, 0, scaled(2));
-  label_at(in_window(left, top) - ImVec2(0, scaled(4)), {0, 1}, std::format("{}×{}", size.width, size.height), colour);
+  const ImVec4 colour =
+      std::max(size.width, size.height) > parameter->maximum ? colours::bad : colours::accent;
+  ImGui::GetWindowDrawList()->AddRect(in_window(left, top), in_window(right, bottom),
+                                      ImGui::GetColorU32(colour), 0, 0, scaled(2));
+  label_at(in_window(left, top) - ImVec2(0, scaled(4)), {0, 1},
+           std::format("{}×{}", size.width, size.height), colour);
 }
 
 }  // namespace warplens::gui

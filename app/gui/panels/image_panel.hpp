@@ -22,7 +22,7 @@ class ImagePanel {
 
   ViewRenderer renderer_;
   Drag drag_ = Drag::none;
-  ImVec2 box_start_;      ///< In the image.
+  ImVec2 box_start_;  ///< In the image.
   float box_pane_left_ = 0;
   std::string readout_;
 };

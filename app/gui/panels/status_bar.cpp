@@ -15,8 +15,9 @@ std::string describe_document(const Playground& playground) {
   const Format format = document.working.format();
   const char* depth = format == Format::rgba16 ? ", 16-bit" : "";
   if (format == Format::rgba32f) depth = ", HDR";
-  return std::format("{}  ·  {}×{}{}{}  ·  {:.0f}%", shortened(document.title, scaled(240)), size.width, size.height,
-                     depth, document.working.transparent() ? ", alpha" : "", 100 * playground.view.zoom());
+  return std::format("{}  ·  {}×{}{}{}  ·  {:.0f}%", shortened(document.title, scaled(240)),
+                     size.width, size.height, depth,
+                     document.working.transparent() ? ", alpha" : "", 100 * playground.view.zoom());
 }
 
 std::pair<std::string, ImVec4> describe_route(Playground& playground) {
@@ -27,9 +28,12 @@ std::pair<std::string, ImVec4> describe_route(Playground& playground) {
   if (!shown) return {"", colours::dim};
   const std::string device = device_name(shown->device);
   if (!shown->device.is_gpu()) return {device, colours::dim};
-  if (playground.display.used_interop()) return {device + "  ·  shown through CUDA-OpenGL interop", colours::good};
+  if (playground.display.used_interop())
+    return {device + "  ·  shown through CUDA-OpenGL interop", colours::good};
   const std::string& problem = playground.display.interop_problem(shown->device);
-  return {std::format("{}  ·  copied through the host: {}", device, problem.empty() ? "as asked" : problem), colours::warm};
+  return {std::format("{}  ·  copied through the host: {}", device,
+                      problem.empty() ? "as asked" : problem),
+          colours::warm};
 }
 
 }  // namespace

@@ -18,12 +18,14 @@ struct Decades {
 
   static Decades around(double shortest, double longest) {
     const int first = static_cast<int>(std::floor(std::log10(std::max(shortest / 1.25, 1.0))));
-    return {first, std::max(static_cast<int>(std::ceil(std::log10(std::max(longest * 1.1, 1.0)))), first + 1)};
+    return {first, std::max(static_cast<int>(std::ceil(std::log10(std::max(longest * 1.1, 1.0)))),
+                            first + 1)};
   }
 
   /// From 0 to 1 along the axis.
   [[nodiscard]] float position(double microseconds) const {
-    return static_cast<float>(std::clamp((std::log10(microseconds) - first) / (last - first), 0.0, 1.0));
+    return static_cast<float>(
+        std::clamp((std::log10(microseconds) - first) / (last - first), 0.0, 1.0));
   }
 };
 
@@ -44,6 +46,7 @@ inline void setup_time_axis(Decades decades, double headroom = 0) {
   ImPlot::SetupAxisTicks(ImAxis_Y1, ticks.data(), static_cast<int>(ticks.size()), pointers.data());
 }
 
-inline constexpr ImPlotFlags still_plot = ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame;
+inline constexpr ImPlotFlags still_plot =
+    ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame;
 
 }  // namespace warplens::gui

@@ -20,7 +20,8 @@ constexpr std::array mode_buttons{
     ModeButton{View::Mode::input, "Input", ImGuiKey_I, "The picture before the filter (I)"},
     ModeButton{View::Mode::result, "Result", ImGuiKey_R, "The picture after the filter (R)"},
     ModeButton{View::Mode::wipe, "Wipe", ImGuiKey_W, "Before and after, with a line to drag (W)"},
-    ModeButton{View::Mode::side_by_side, "Side by side", ImGuiKey_S, "Before and after, moving together (S)"},
+    ModeButton{View::Mode::side_by_side, "Side by side", ImGuiKey_S,
+               "Before and after, moving together (S)"},
     ModeButton{View::Mode::difference, "Difference", ImGuiKey_D,
                "Where the result differs from that of the CPU reference (D)"},
 };
@@ -59,7 +60,8 @@ void draw_file_buttons(Playground& playground, FileDialog& dialog, Gallery& gall
   ImGui::BeginDisabled(!shown);
   if ((ImGui::Button("Save…") || key_pressed(ImGuiMod_Ctrl | ImGuiKey_S)) && shown) {
     std::filesystem::path suggestion = documents.current().file;
-    suggestion.replace_filename(std::format("{}-{}.png", suggestion.stem().string(), shown->step.operation));
+    suggestion.replace_filename(
+        std::format("{}-{}.png", suggestion.stem().string(), shown->step.operation));
     // The picture is taken when the name is given, so a run that ends meanwhile is the one saved.
     dialog.ask_to_save(suggestion, [&](const auto& file) {
       if (const auto& latest = playground.shown()) documents.save(file, latest->picture);
@@ -83,7 +85,8 @@ void draw_file_stepper(Documents& documents) {
 
 void draw_exposure(View& view) {
   ImGui::SetNextItemWidth(scaled(150));
-  if (ImGui::SliderFloat("##exposure", &view.exposure, -10, 10, "exposure %+.1f", ImGuiSliderFlags_AlwaysClamp) &&
+  if (ImGui::SliderFloat("##exposure", &view.exposure, -10, 10, "exposure %+.1f",
+                         ImGuiSliderFlags_AlwaysClamp) &&
       !view.shows_input_at(0)) {
     view.mode = View::Mode::wipe;
   }
@@ -102,7 +105,8 @@ void draw_view_buttons(Playground& playground) {
 
   if (hdr) draw_exposure(view);
   for (const ModeButton& button : mode_buttons) {
-    if (toggle_button(button.label, view.mode == button.mode) || key_pressed(button.key)) view.mode = button.mode;
+    if (toggle_button(button.label, view.mode == button.mode) || key_pressed(button.key))
+      view.mode = button.mode;
     explain(std::format("view/{}", button.label), button.tooltip);
     ImGui::SameLine(0, scaled(2));
   }
@@ -110,7 +114,8 @@ void draw_view_buttons(Playground& playground) {
   if (toggle_button("Fit", view.fitted(), scaled(44)) || key_pressed(ImGuiKey_F)) view.fit();
   explain("fit", "Show the whole picture (F). Scroll to zoom, and drag to pan.");
   ImGui::SameLine(0, scaled(2));
-  if (toggle_button("1:1", view.zoom() == 1, scaled(44)) || key_pressed(ImGuiKey_A)) view.zoom_to(1);
+  if (toggle_button("1:1", view.zoom() == 1, scaled(44)) || key_pressed(ImGuiKey_A))
+    view.zoom_to(1);
   explain("actual size", "Actual size: a pixel of the picture on each of the screen (A)");
 }
 
@@ -119,7 +124,8 @@ void draw_view_buttons(Playground& playground) {
 void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery) {
   {
     const FontScope font(22, FontScope::Weight::bold);
-    text_at(ImGui::GetCursorScreenPos() + ImVec2(0, scaled(13)), {0, 0.5F}, "Warplens", colours::accent);
+    text_at(ImGui::GetCursorScreenPos() + ImVec2(0, scaled(13)), {0, 0.5F}, "Warplens",
+            colours::accent);
   }
   ImGui::SetCursorPosX(scaled(112));
   draw_file_buttons(playground, dialog, gallery);

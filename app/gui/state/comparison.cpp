@@ -34,7 +34,10 @@ Request Comparison::request_for(size_t index) const {
   return {.input = input_,
           .device = scene_.device,
           .steps = {entries_.at(index).waiting.value_or(Step{})},
-          .timing = {.samples = 15, .budget = Seconds(0.5), .cold_cache = scene_.cold_cache, .limit = Seconds(5)},
+          .timing = {.samples = 15,
+                     .budget = Seconds(0.5),
+                     .cold_cache = scene_.cold_cache,
+                     .limit = Seconds(5)},
           .check = true};
 }
 

@@ -37,8 +37,12 @@ void Documents::open(std::vector<fs::path> files) {
 
 void Documents::open(const Sample& sample) {
   files_.clear();
-  load([sample] { return Document{.title = sample.title, .file = sample.file, .original = sample.load(), .working = {}}; },
-       [this, sample] { opened_(sample.operation); });
+  load(
+      [sample] {
+        return Document{
+            .title = sample.title, .file = sample.file, .original = sample.load(), .working = {}};
+      },
+      [this, sample] { opened_(sample.operation); });
 }
 
 void Documents::step_through(int direction) {
@@ -53,12 +57,16 @@ void Documents::set_work_size(size_t index) {
 }
 
 void Documents::open_file(const fs::path& file) {
-  load([file] { return Document{.title = file.filename(), .file = file, .original = load_image(file), .working = {}}; },
-       [this, file] {
-         if (notice_->is_error()) notice_->dismiss();
-         remember(file);
-         opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "");
-       });
+  load(
+      [file] {
+        return Document{
+            .title = file.filename(), .file = file, .original = load_image(file), .working = {}};
+      },
+      [this, file] {
+        if (notice_->is_error()) notice_->dismiss();
+        remember(file);
+        opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "");
+      });
 }
 
 void Documents::load(std::function<Document()> read, std::function<void()> then) {
@@ -67,8 +75,9 @@ void Documents::load(std::function<Document()> read, std::function<void()> then)
     if (number != newest_load_) return {};
     Document document = read();
     const int64_t pixels = work_sizes.at(work_size).like.area();
-    document.working = pixels == 0 ? document.original
-                                   : resample(document.original, with_area(document.original.size(), pixels));
+    document.working =
+        pixels == 0 ? document.original
+                    : resample(document.original, with_area(document.original.size(), pixels));
     document.work_size = work_size;
     return [this, document, then] {
       document_ = document;
@@ -96,7 +105,8 @@ void Documents::save(const fs::path& file, const Image& picture) {
   const bool narrowed = document_.original.format() == Format::rgba16;
   writer_.post([this, file, picture, narrowed]() -> TaskQueue::Ending {
     const std::string lost = save_image(file, picture);
-    std::string message = std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
+    std::string message =
+        std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
     if (narrowed) message += ", at 8 bits a sample";
     if (!lost.empty()) message += "; " + lost;
     return [this, message] { notice_->inform(message); };

@@ -27,7 +27,8 @@ struct Document {
   size_t work_size = 0;
 };
 
-/// Opens, resamples and saves, all off the window's thread. What fails leaves the document as it was.
+/// Opens, resamples and saves, all off the window's thread. What fails leaves the document as it
+/// was.
 class Documents {
  public:
   /// `opened` is told of each new document, with the filter that suits it or an empty name.

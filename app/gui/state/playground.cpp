@@ -18,7 +18,8 @@ Playground::Playground(const std::function<void()>& wake)
 void Playground::take_results() {
   documents.update();
   for (const BackgroundEngine::Delivery& delivery : engine_.collect()) receive(delivery);
-  if (shown_ && view.mode == View::Mode::difference) display.show_reference(shown_->verdict.reference);
+  if (shown_ && view.mode == View::Mode::difference)
+    display.show_reference(shown_->verdict.reference);
 }
 
 std::optional<Seconds> Playground::submit_what_is_due() {
@@ -64,7 +65,8 @@ Playground::Settings Playground::wanted_settings() {
   return {.input = documents.current().working,
           .device = scene.device,
           .step = scene.step(),
-          .through_host = on_gpu && (scene.force_host_copy || !display.interop_problem(scene.device).empty()),
+          .through_host =
+              on_gpu && (scene.force_host_copy || !display.interop_problem(scene.device).empty()),
           .cold_cache = on_gpu && scene.cold_cache};
 }
 
@@ -108,7 +110,9 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
   if (ticket == awaited_result_) {
     awaited_result_ = 0;
     const char* verb = report.status == Report::Status::declined ? "declines" : "failed";
-    run_problem_ = report.done() ? "" : std::format("{} {}: {}", submitted_.step.version, verb, report.message);
+    run_problem_ = report.done()
+                       ? ""
+                       : std::format("{} {}: {}", submitted_.step.version, verb, report.message);
   }
   if (!report.done()) return;
   shown_ = report.steps.back();

@@ -35,12 +35,14 @@ std::vector<fs::path> read_recent_files() {
   try {
     const auto list = nlohmann::json::parse(read_file(path));
     if (list.at("format") != format_version) {
-      throw Error(std::format("{} is from a later Warplens, so recent files are not kept", path.string()));
+      throw Error(
+          std::format("{} is from a later Warplens, so recent files are not kept", path.string()));
     }
     const auto files = list.at("files").get<std::vector<std::string>>();
     return {files.begin(), files.end()};
   } catch (const nlohmann::json::exception&) {
-    throw Error(std::format("{} is damaged; delete it to have recent files kept again", path.string()));
+    throw Error(
+        std::format("{} is damaged; delete it to have recent files kept again", path.string()));
   }
 }
 
@@ -58,7 +60,8 @@ std::vector<fs::path> add_recent_file(const fs::path& file) {
                             {"files", std::vector<std::string>(files.begin(), files.end())}};
   std::error_code reported_by_the_write;
   fs::create_directories(path.parent_path(), reported_by_the_write);
-  write_file_atomically(path, list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  write_file_atomically(path,
+                        list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
   return files;
 }
 

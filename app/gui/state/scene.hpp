@@ -21,7 +21,9 @@ class Scene {
   void choose_version(const Version& version);
   void choose_block_size(int threads) { choices().block_size = threads; }
   void choose_stage_version(const std::string& stage, const std::string& version);
-  void set_argument(const std::string& name, Value value) { choices().arguments[name] = std::move(value); }
+  void set_argument(const std::string& name, Value value) {
+    choices().arguments[name] = std::move(value);
+  }
 
   [[nodiscard]] const Operation& operation() const { return find_operation(operation_); }
   /// Resolved, and always legal: a choice that does not apply on this device lies dormant.

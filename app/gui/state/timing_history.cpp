@@ -27,7 +27,7 @@ void TimingHistory::add(const StepReport& report, double display_microseconds, b
                          trace_.back().version->operation == report.step.operation;
   if (!same_work) trace_.clear();
   traced_input_ = report.source.id();
-  trace_.push_back({&find_version(report.step.operation, report.step.version), report.total.median()});
+  trace_.push_back({&report.version(), report.total.median()});
   if (trace_.size() > length) trace_.pop_front();
 }
 

@@ -1,0 +1,18 @@
+// The two tags of a TIFF file or an EXIF block that OpenCV reads and does not pass on.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace warplens {
+
+enum class TiffTag : uint16_t {
+  orientation = 0x0112,    ///< From 1 (upright) to 8.
+  extra_samples = 0x0152,  ///< 1 for colour that is multiplied by alpha, 2 for straight alpha.
+};
+
+/// The tag's value in the first directory. Zero where it is missing, or `block` is neither of
+/// those.
+int read_tiff_tag(std::string_view block, TiffTag tag);
+
+}  // namespace warplens

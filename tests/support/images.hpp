@@ -1,0 +1,90 @@
+// Small images written out by hand, and a short way to run a step on them.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <vector>
+
+#include "core/random_image.hpp"
+#include "engine/engine.hpp"
+#include "engine/gpus.hpp"
+
+namespace warplens::test {
+
+using Rgba = std::array<int, 4>;
+
+/// Row by row. A list that is too short repeats.
+template <class Pixel>
+Image image_of(Size size, Format format, const std::vector<Pixel>& pixels) {
+  size_t next = 0;
+  return generate_image(size, format, [&] { return pixels[next++ % pixels.size()]; });
+}
+
+inline Image rgba_image(Size size, const std::vector<uchar4>& pixels) {
+  Image image = image_of(size, Format::rgba8, pixels);
+  image.set_transparent(std::ranges::any_of(pixels, [](uchar4 pixel) { return pixel.w < 255; }));
+  return image;
+}
+
+inline Rgba rgba_at(const Image& image, int x, int y) {
+  const uchar4 pixel = image.view<uchar4>().at(x, y);
+  return {pixel.x, pixel.y, pixel.z, pixel.w};
+}
+
+template <class T>
+std::vector<T> values_of(const Image& image) {
+  const Image on_host = image.on(Device::cpu());
+  const auto view = on_host.view<T>();
+  std::vector<T> values;
+  for (int y = 0; y < view.height; ++y)
+    values.insert(values.end(), view.row(y), view.row(y) + view.width);
+  return values;
+}
+
+/// The first usable GPU, or else the CPU.
+inline Device any_device() { return survey_gpus().choose("auto"); }
+
+/// Throws unless it runs. The picture comes back on the host.
+inline StepReport run_step(const Image& input, const Step& step) {
+  Engine engine;
+  Report report =
+      engine.run({.input = input, .device = any_device(), .steps = {step}, .download = true});
+  if (!report.done()) throw Error(report.message);
+  return report.steps[0];
+}
+
+/// Runs its tests once for each version of some operations, and skips those that need a GPU where
+/// there is none.
+class VersionTest : public testing::TestWithParam<const Version*> {
+ protected:
+  void SetUp() override {
+    if (GetParam()->needs_gpu() && !any_device().is_gpu())
+      GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  }
+
+  static StepReport run(const Image& input, const Arguments& arguments = {}) {
+    return run_step(input, {GetParam()->operation, GetParam()->name, arguments});
+  }
+};
+
+/// From the catalogue: those of one operation, or of all. Peers are held to the reference, but not
+/// to every corner of our definitions.
+inline auto versions(std::string_view operation, bool with_peers = false) {
+  std::vector<const Version*> chosen;
+  for (const Operation& each : operations()) {
+    if (!operation.empty() && each.name != operation) continue;
+    for (const Version& version : versions_of(each.name)) {
+      if (with_peers || version.kind != Version::Kind::library) chosen.push_back(&version);
+    }
+  }
+  return testing::ValuesIn(chosen);
+}
+
+inline std::string version_name(const testing::TestParamInfo<const Version*>& info) {
+  std::string name = info.param->operation + '_' + info.param->name;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+}  // namespace warplens::test

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace warplens::test {
+
+/// A fresh folder that is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+struct Outcome {
+  int exit_code = -1;
+  std::string out;
+  std::string err;
+};
+
+/// A child process, started without a shell. It is ended if it is still running at destruction.
+class Process {
+ public:
+  explicit Process(const std::vector<std::string>& words);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  bool has_ended();
+  Outcome wait();
+  [[nodiscard]] std::string out_so_far() const;
+
+ private:
+  bool reap(int options);
+
+  TemporaryFolder streams_;
+  pid_t id_ = 0;
+  int exit_code_ = -1;
+};
+
+/// Where a program lies on the PATH; empty if nowhere.
+std::string find_program(const std::string& name);
+
+/// The path of build/warplens.
+std::string program();
+
+}  // namespace warplens::test

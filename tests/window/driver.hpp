@@ -1,0 +1,57 @@
+// Runs the real window in the test's own process, on a virtual X server, and works it from outside
+// with xdotool. Tests then read the window's state and its pixels.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "gui/application.hpp"
+#include "gui/widgets.hpp"
+#include "support/images.hpp"
+#include "support/process.hpp"
+
+namespace warplens::test {
+
+class WindowTest : public testing::Test {
+ protected:
+  void SetUp() override;
+
+  /// Opens the window, and waits for its first checked result.
+  void start(gui::Start options = {});
+  void close() { application_.reset(); }
+
+  /// Draws frames until the condition holds, and throws if a minute passes first.
+  void until(const std::string& what, const std::function<bool()>& condition);
+  /// Until the picture is that of the scene, and has its verdict.
+  void settle();
+
+  void xdotool(const std::vector<std::string>& arguments);
+  void move_to(ImVec2 point);
+  void click(const std::string& landmark);
+  void drag(ImVec2 from, ImVec2 to, const char* button = "1");
+  void press(const std::string& keys) { xdotool({"key", keys}); }
+  /// Types into the field that has the focus, and presses Return.
+  void enter(const std::string& words);
+  /// As a file manager does, by the XDND protocol.
+  void drop(const std::vector<std::string>& files);
+
+  gui::Rectangle place_of(const std::string& landmark);
+  /// Where a point of the image lies in the window, in the left or only pane.
+  ImVec2 on_screen(ImVec2 in_image);
+  Rgba colour_at(ImVec2 in_window);
+
+  [[nodiscard]] const gui::Playground& playground() const { return application_->playground(); }
+  [[nodiscard]] const StepReport& shown() const;
+  /// Saves an image in the test's folder, and returns its path.
+  std::string file_of(const std::string& name, const Image& image);
+
+  TemporaryFolder folder;
+
+ private:
+  void draw_frames(int count);
+
+  std::optional<Process> server_;
+  std::unique_ptr<gui::Application> application_;
+};
+
+}  // namespace warplens::test

@@ -1,0 +1,124 @@
+// Opening and saving from the window.
+#include "io/files.hpp"
+
+#include "io/image_files.hpp"
+#include "window/driver.hpp"
+
+namespace warplens::test {
+namespace {
+
+class WindowFiles : public WindowTest {
+ protected:
+  std::string picture(const std::string& name, int width) {
+    return file_of(name, rgba_image({width, 10}, {{255, 0, 0, 255}}));
+  }
+  void start_on(const std::string& file) {
+    start({.images = {file}, .device = {}, .step = {}, .window_size = {}});
+  }
+};
+
+TEST_F(WindowFiles, TheDialogOpensATypedPathAndAClickedFile) {
+  const std::string awkward = picture("100% ##2.png", 22);
+  start();
+  press("ctrl+o");
+  enter(picture("one 1.png", 11));
+  settle();
+  EXPECT_EQ(shown().size.width, 11);
+  EXPECT_NE(shown().step.version, "cpu-serial") << "a typed digit is not a version's key";
+
+  click("open");
+  click("dialog/entry/100% ##2.png");
+  click("dialog/accept");
+  settle();
+  EXPECT_EQ(playground().documents.current().file, awkward);
+}
+
+TEST_F(WindowFiles, DroppedFilesOpenAndCanBeSteppedThrough) {
+  start();
+  drop({picture("a.png", 11), picture("b.exr", 12)});
+  settle();
+  EXPECT_EQ(shown().size.width, 11);
+  click("next");
+  settle();
+  EXPECT_EQ(shown().size.width, 12);
+  EXPECT_EQ(shown().step.operation, "tonemap");
+}
+
+TEST_F(WindowFiles, ABadFileGetsAMessageAndThePictureStays) {
+  start_on(picture("a.png", 11));
+  write_file_atomically(folder / "notes.png", "no picture");
+  drop({folder / "notes.png"});
+  settle();
+  EXPECT_TRUE(playground().notice.is_error());
+  EXPECT_THAT(playground().notice.message(), testing::HasSubstr("notes.png: it is not a PNG"));
+  EXPECT_EQ(shown().size.width, 11);
+  press("Escape");
+  EXPECT_FALSE(playground().notice.visible());
+}
+
+TEST_F(WindowFiles, ABadFirstFileLeavesASampleAndTheMessage) {
+  start_on(folder / "missing.png");
+  EXPECT_EQ(playground().documents.current().title, "Coffee");
+  EXPECT_TRUE(playground().notice.is_error());
+}
+
+TEST_F(WindowFiles, RecentFilesOutliveTheWindow) {
+  start_on(picture("a.png", 11));
+  close();
+  start();
+  click("recent");
+  click("recent/0");
+  settle();
+  EXPECT_EQ(shown().size.width, 11);
+}
+
+TEST_F(WindowFiles, AListOfRecentFilesThatCannotBeReadIsLeftAlone) {
+  const std::string list = folder / "state/warplens/recent.json";
+  std::filesystem::create_directories(folder / "state/warplens");
+  for (const char* content : {"{\"format\": 1, \"fil", R"({"format": 2, "files": []})"}) {
+    write_file_atomically(list, content);
+    start_on(picture("a.png", 11));
+    EXPECT_THAT(playground().notice.message(), testing::HasSubstr("recent.json"));
+    EXPECT_EQ(read_file(list), content);
+    close();
+  }
+}
+
+TEST_F(WindowFiles, EverySampleOpensWithItsFilter) {
+  start();
+  for (const gui::Sample& sample : gui::samples) {
+    press("g");
+    click(std::string("sample/") + sample.file);
+    settle();
+    EXPECT_EQ(playground().documents.current().title, sample.title);
+    EXPECT_EQ(shown().step.operation, sample.operation);
+    EXPECT_TRUE(shown().verdict.correct()) << shown().verdict.detail;
+  }
+}
+
+TEST_F(WindowFiles, SavingAsksBeforeItReplaces) {
+  const std::string input = picture("a.png", 11);
+  start_on(input);
+  click("filter/grey");
+  settle();
+  press("ctrl+s");
+  press("Return");
+  settle();
+  EXPECT_EQ(rgba_at(load_image(folder / "a-grey.png"), 0, 0), (Rgba{76, 76, 76, 255}));
+
+  click("save");
+  enter("a.png");
+  settle();
+  EXPECT_EQ(rgba_at(load_image(input), 0, 0)[0], 255);
+  click("dialog/accept");
+  settle();
+  EXPECT_EQ(rgba_at(load_image(input), 0, 0)[0], 76);
+
+  click("save");
+  enter("no such folder/a.png");
+  settle();
+  EXPECT_THAT(playground().notice.message(), testing::HasSubstr("No such file"));
+}
+
+}  // namespace
+}  // namespace warplens::test

@@ -1,0 +1,171 @@
+// Choosing what to run, and watching it.
+#include "io/files.hpp"
+#include "io/image_files.hpp"
+#include "window/driver.hpp"
+
+namespace warplens::test {
+namespace {
+
+class WindowRunning : public WindowTest {
+ protected:
+  [[nodiscard]] std::vector<std::string> stage_names() const {
+    std::vector<std::string> names;
+    for (const auto& stage : playground().history().stages()) names.push_back(stage.name);
+    return names;
+  }
+  [[nodiscard]] int radius_shown() const {
+    return std::get<int>(shown().step.arguments.at("radius"));
+  }
+};
+
+TEST_F(WindowRunning, OpensOnAFilteredSampleAndTimesItLive) {
+  start();
+  EXPECT_EQ(playground().documents.current().title, "Coffee");
+  EXPECT_EQ(shown().step.operation, "blur");
+  EXPECT_EQ(shown().verdict.state, Verdict::State::matches);
+  until("live samples", [&] { return playground().history().total().values.size() > 4; });
+  EXPECT_THAT(stage_names(), testing::IsSupersetOf({"blur", "display"}));
+  press("space");
+  EXPECT_FALSE(playground().scene.live);
+}
+
+TEST_F(WindowRunning, ClicksChooseTheFilterAndNumberKeysTheVersion) {
+  start();
+  click("filter/tonemap");
+  press("1");
+  settle();
+  EXPECT_EQ(shown().step.version, "cpu-serial");
+  EXPECT_THAT(stage_names(), testing::IsSupersetOf(find_operation("tonemap").stages));
+  click("version/cpu-threads");
+  settle();
+  EXPECT_EQ(shown().step.version, "cpu-threads");
+  press("3");
+  settle();
+  EXPECT_EQ(shown().step.version, any_device().is_gpu() ? "staged" : "cpu-threads");
+  EXPECT_EQ(playground().notice.visible(), !any_device().is_gpu());
+}
+
+TEST_F(WindowRunning, TheResultFollowsASliderThatIsStillHeld) {
+  start();
+  const gui::Rectangle slider = place_of("parameter/radius");
+  const ImVec2 middle = (slider.min + slider.max) / 2;
+  move_to(middle);
+  xdotool({"mousedown", "1"});
+  until("a middling radius", [&] { return std::abs(radius_shown() - 32) <= 2; });
+  move_to({slider.max.x + 20, middle.y});
+  until("the largest radius", [&] { return radius_shown() == 64; });
+  xdotool({"mouseup", "1"});
+}
+
+TEST_F(WindowRunning, TheWorkSizeResamples) {
+  start();
+  click("size/4K");
+  settle();
+  EXPECT_NEAR(static_cast<double>(shown().size.area()), 3840 * 2160, 5000);
+  click("size/Native");
+  settle();
+  EXPECT_EQ(shown().size, (Size{600, 400}));
+}
+
+TEST_F(WindowRunning, ARunOfMinutesNeitherFreezesItNorHoldsUpTheNext) {
+  start();
+  click("size/4K");
+  click("filter/redeye");
+  press("1");
+  const gui::Rectangle slider = place_of("parameter/eye_size");
+  drag((slider.min + slider.max) / 2, slider.max + ImVec2(20, -5));
+  EXPECT_TRUE(playground().is_behind());
+  click("filter/grey");
+  settle();
+  EXPECT_EQ(shown().step.operation, "grey");
+}
+
+TEST_F(WindowRunning, CompareAllChecksAndTimesEveryVersion) {
+  start();
+  click("tab/comparison");
+  const auto& entries = playground().comparison().entries();
+  until("the comparison", [&] { return !entries.empty() && !playground().comparison().next(); });
+  ASSERT_EQ(entries.size(), versions_of("blur").size());
+  for (const auto& entry : entries) {
+    EXPECT_EQ(entry.is_ranked(), any_device().is_gpu() || !entry.version->needs_gpu())
+        << entry.version->name;
+  }
+  press("1");
+  EXPECT_FALSE(entries.empty());
+  click("parameter/radius");
+  EXPECT_TRUE(entries.empty()) << "times of other settings must not stay on show";
+}
+
+TEST_F(WindowRunning, ABoxAroundAnEyeBecomesTheTemplate) {
+  start();
+  click("samples");
+  click("sample/chelsea-red-eyes-painted-in.png");
+  settle();
+  press("r");
+  drag(on_screen({156, 93}), on_screen({192, 127}));
+  settle();
+  const Image eye = std::get<Image>(shown().step.arguments.at("template"));
+  ASSERT_NEAR(eye.size().width, 36, 1);
+  ASSERT_NEAR(eye.size().height, 34, 1);
+  EXPECT_GT(rgba_at(eye, 20, 20)[0], 180);
+  EXPECT_LT(colour_at(on_screen({176, 113}))[0], 60);
+
+  drag(on_screen({10, 10}), on_screen({300, 200}));
+  EXPECT_THAT(playground().notice.message(), testing::HasSubstr("129x129"));
+  EXPECT_EQ(std::get<Image>(playground().scene.step().arguments.at("template")), eye);
+  click("parameter/template");
+  EXPECT_TRUE(std::get<Image>(playground().scene.step().arguments.at("template")).empty());
+}
+
+TEST_F(WindowRunning, OnAGpuBlockSizeStagesAndDeviceCanBeChosen) {
+  if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  start({.images = {}, .device = {}, .step = Step{"tonemap", "staged"}, .window_size = {}});
+  click("block");
+  click("block/64 threads");
+  click("stage/reduce");
+  click("stage/reduce/naive");
+  settle();
+  EXPECT_EQ(shown().launches.at(0).block[0], 64U);
+  EXPECT_EQ(shown().launches.at(1).kernel, "fold_in_half");
+  click("tab/device");
+  click("device/cpu");
+  settle();
+  EXPECT_EQ(shown().step.version, "cpu-threads");
+  click("device/cuda:0");
+  settle();
+  EXPECT_EQ(shown().step.version, "staged");
+}
+
+TEST_F(WindowRunning, OnAGpuTheHostPathShowsWhatInteropShows) {
+  if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  start();
+  const bool interop = gui::find_interop_problem(any_device()).empty();
+  EXPECT_EQ(playground().display.used_interop(), interop);
+  EXPECT_EQ(shown().picture.device().is_gpu(), interop);
+  const auto pixels = playground().display.result().read(0, 0, shown().size);
+  click("host copy");
+  settle();
+  EXPECT_FALSE(playground().display.used_interop());
+  EXPECT_THAT(stage_names(), testing::ElementsAre("upload", "blur", "download", "display"));
+  EXPECT_TRUE(playground().display.result().read(0, 0, shown().size) == pixels);
+}
+
+TEST_F(WindowRunning, TheScreenshotOptionSavesTheWindow) {
+  const std::string red = file_of("red.png", rgba_image({64, 32}, {{255, 0, 0, 255}}));
+  const Outcome outcome = Process({program(), red, "--op", "grey", "--window", "1280x720",
+                                   "--screenshot", folder / "shot.png"})
+                              .wait();
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  const Image shot = load_image(folder / "shot.png");
+  ASSERT_EQ(shot.size(), (Size{1280, 720}));
+  EXPECT_EQ(rgba_at(shot, 600, 200), (Rgba{255, 0, 0, 255}));
+  EXPECT_EQ(rgba_at(shot, 1000, 200), (Rgba{76, 76, 76, 255}));
+
+  const Outcome failure =
+      Process({program(), folder / "missing.png", "--screenshot", folder / "no.png"}).wait();
+  EXPECT_EQ(failure.exit_code, 1);
+  EXPECT_THAT(failure.err, testing::HasSubstr("missing.png: No such file"));
+}
+
+}  // namespace
+}  // namespace warplens::test
