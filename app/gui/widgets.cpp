@@ -110,8 +110,12 @@ void same_line_from_right(float width) {
 }
 
 bool key_pressed(ImGuiKeyChord keys) {
-  return !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
-         ImGui::IsKeyChordPressed(keys);
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantTextInput || io.KeyAlt || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return false;
+  // A quick chord can lose its Ctrl within the very frame in which its key goes down.
+  const bool control = io.KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) || ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
+  return control == ((keys & ImGuiMod_Ctrl) != 0) &&
+         ImGui::IsKeyPressed(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), false);
 }
 
 bool begin_dialog(const char* title, ImVec2 design_size) {
