@@ -7,6 +7,8 @@ namespace {
 
 Launch prepare(const Job& job, Setup& setup) {
   const NppContext context;
+  // NPP reads each output byte before it writes it, which compute-sanitizer would report.
+  check_cuda(cudaMemset(job.output.data, 0, job.output.stride * job.output.height));
   return setup.launch([=](Run& run) {
     check_npp(nppiRGBToGray_8u_AC4C1R_Ctx(
         &job.input.data->x, job.input.pitch_bytes(), job.output.data, job.output.pitch_bytes(),
