@@ -38,9 +38,9 @@ install_packages() {
   if command -v micromamba >/dev/null; then
     micromamba create --yes --file "$1" --prefix "$2"
   elif command -v mamba >/dev/null; then
-    mamba env create --yes --file "$1" --prefix "$2"
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true mamba env create --file "$1" --prefix "$2"
   elif command -v conda >/dev/null; then
-    conda env create --yes --file "$1" --prefix "$2"
+    CONDA_ALWAYS_YES=true conda env create --file "$1" --prefix "$2"
   else
     [[ -x $state/micromamba ]] || fetch_micromamba
     "$state/micromamba" create --yes --root-prefix "$state/cache" --file "$1" --prefix "$2"

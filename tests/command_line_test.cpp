@@ -184,7 +184,7 @@ TEST_F(CommandLine, BenchGivesCheckedTimes) {
 }
 
 TEST_F(CommandLine, CheckPasses) {
-  const Outcome outcome = run({"check", "grey", "scan", "--small"});
+  const Outcome outcome = run({"check", "grey", "scan", "--quick"});
   EXPECT_EQ(outcome.exit_code, 0);
   EXPECT_THAT(outcome.out, HasSubstr(" passed, 0 failed"));
 }

@@ -46,7 +46,8 @@ TEST(Engine, ChainsStepsWhereTheyLie) {
   const Report report = Engine().run_and_check(request);
   ASSERT_EQ(report.steps.size(), 2U) << report.message;
   EXPECT_TRUE(report.steps[1].before.empty());
-  const Image in_two_runs = run_step(run_step(request.input, {"blur"}).picture, {"grey"}).picture;
+  const Image in_two_runs =
+      run_step(run_step(std::get<Image>(request.input), {"blur"}).picture, {"grey"}).picture;
   EXPECT_EQ(find_mismatch(report.steps[1].picture, in_two_runs, {}), std::nullopt);
 }
 

@@ -14,7 +14,8 @@ TEST_P(EveryVersion, MatchesTheReferenceOnAwkwardCases) {
   const Version& version = *GetParam();
   Engine engine;
   CheckTally tally;
-  for (const CheckCase& check_case : check_cases(find_operation(version.operation), false)) {
+  for (const CheckCase& check_case :
+       check_cases(find_operation(version.operation), Thoroughness::usual)) {
     run_check_case(engine, check_case, version, any_device(), true, tally);
   }
   EXPECT_THAT(tally.failures, testing::IsEmpty());

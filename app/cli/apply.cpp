@@ -75,7 +75,8 @@ std::vector<Task> plan(const ApplyOptions& options) {
 }
 
 StepReport filter_file(Engine& engine, Request request, const Task& task) {
-  request.input = load_image(task.input);
+  const Image input = load_image(task.input);
+  request.input = input;
   const Report report = engine.run_and_check(request);
   if (!report.done())
     throw Error(std::format("cannot filter {}: {}", task.input.string(), report.message));
@@ -86,9 +87,8 @@ StepReport filter_file(Engine& engine, Request request, const Task& task) {
   }
   const std::string lost = save_image(task.output, step.picture);
   if (!lost.empty()) say(task.output.string() + ": " + lost);
-  if (request.input.format() == Format::rgba16) {
-    say(task.input.string() + " has 16 bits a sample, and the result has 8");
-  }
+  if (const auto loss = step.lost_precision(); !loss.empty())
+    say(task.input.string() + ": " + loss);
   return step;
 }
 

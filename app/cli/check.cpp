@@ -44,8 +44,10 @@ void check_operation(Engine& engine, const Operation& operation, const CheckOpti
   if (versions.empty()) return;
 
   // Case by case, so that each reference is worked out once.
+  const Thoroughness whole = device.is_gpu() ? Thoroughness::large : Thoroughness::usual;
   std::vector<CheckTally> tallies(versions.size());
-  for (const CheckCase& check_case : check_cases(operation, device.is_gpu() && !options.small)) {
+  for (const CheckCase& check_case :
+       check_cases(operation, options.quick ? Thoroughness::quick : whole)) {
     for (size_t i = 0; i < versions.size(); ++i) {
       run_check_case(engine, check_case, *versions[i], device, !options.no_poison, tallies[i]);
     }

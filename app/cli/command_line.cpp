@@ -67,7 +67,7 @@ void describe(CLI::App& command, BenchOptions& options) {
 
 void describe(CLI::App& command, CheckOptions& options) {
   add_selection(command, options.operations, options.versions);
-  command.add_flag("--small", options.small, "Leave out the large image, for a sanitizer's sake");
+  command.add_flag("--quick", options.quick, "Only a few small cases, for a sanitizer's sake");
   command.add_flag("--no-poison", options.no_poison, "Leave memory uninitialised, for initcheck");
 }
 

@@ -39,7 +39,7 @@ struct BenchOptions {
 struct CheckOptions {
   std::vector<std::string> operations;
   std::vector<std::string> versions;
-  bool small = false;
+  bool quick = false;
   bool no_poison = false;
 };
 

@@ -37,6 +37,7 @@ Json launches_to_json(const std::vector<KernelLaunch>& launches) {
 Json to_json(const Value& value) {
   if (const auto* integer = std::get_if<int>(&value)) return *integer;
   if (const auto* real = std::get_if<double>(&value)) return *real;
+  if (const auto* point = std::get_if<Point>(&value)) return Json::array({point->x, point->y});
   if (value == Value(Image())) return nullptr;
   return to_string(value);
 }

@@ -106,8 +106,11 @@ Step make_step(const std::string& operation, const StepOptions& options) {
       continue;
     }
     const Parameter& parameter = described.parameter(key);
-    step.arguments[key] =
-        parameter.type == Parameter::Type::image ? Value(load_image(text)) : parameter.parse(text);
+    if (parameter.type == Parameter::Type::image) {
+      step.arguments[key] = text == "none" ? Image() : load_image(text);
+    } else {
+      step.arguments[key] = parameter.parse(text);
+    }
   }
   return step;
 }

@@ -15,4 +15,4 @@ add_library(warplens_engine STATIC
   thread_pool.cpp
   timed_run.cpp)
 target_include_directories(warplens_engine PUBLIC ..)
-target_link_libraries(warplens_engine PUBLIC warplens_kernels Threads::Threads PRIVATE CUDA::nvtx3)
+target_link_libraries(warplens_engine PUBLIC $<COMPILE_ONLY:warplens_kernels> Threads::Threads PRIVATE CUDA::nvtx3)

@@ -44,7 +44,7 @@ void BackgroundEngine::serve_runs(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (posted_.wait(lock, stop, [this] { return waiting_run_.has_value(); }) &&
          !stop.stop_requested()) {
-    const Request request = *std::exchange(waiting_run_, std::nullopt);
+    const Request request = std::exchange(waiting_run_, std::nullopt).value_or(Request{});
     const Ticket ticket = last_ticket_;
     const CancelToken cancel = cancel_run_ = {};
     run_protected_until_ = Clock::now();
@@ -69,7 +69,7 @@ void BackgroundEngine::serve_checks(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (posted_.wait(lock, stop, [this] { return waiting_check_.has_value(); }) &&
          !stop.stop_requested()) {
-    Delivery delivery = *std::exchange(waiting_check_, std::nullopt);
+    Delivery delivery = std::exchange(waiting_check_, std::nullopt).value_or(Delivery{});
     const CancelToken cancel = cancel_check_ = {};
     being_checked_.emplace(delivery.report.steps.back());
     lock.unlock();

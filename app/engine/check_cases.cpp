@@ -52,12 +52,19 @@ std::vector<std::pair<std::string, Step>> settings_to_try(const CheckCase& check
 
 }  // namespace
 
-std::vector<CheckCase> check_cases(const Operation& operation, bool with_large_case) {
+std::vector<CheckCase> check_cases(const Operation& operation, Thoroughness thoroughness) {
   std::vector<CheckCase> cases;
   const auto add_random = [&](Size size, const Arguments& arguments = {}) {
     cases.push_back({std::format("{}x{}{}", size.width, size.height, describe(arguments)),
                      operation.random_input(size, cases.size() + 1), arguments});
   };
+  if (thoroughness == Thoroughness::quick) {
+    add_random({1, 1});
+    add_random({263, 37});
+    if (operation.awkward_arguments == nullptr) return cases;
+    for (const Arguments& arguments : operation.awkward_arguments()) add_random({21, 9}, arguments);
+    return cases;
+  }
   // One pixel, a column, a row, primes, whole tiles, and one past the tiles that versions use.
   for (const Size size :
        {Size{1, 1}, Size{1, 301}, Size{301, 1}, Size{2, 3}, Size{31, 17}, Size{128, 64},
@@ -74,7 +81,7 @@ std::vector<CheckCase> check_cases(const Operation& operation, bool with_large_c
       add_random({271, 37}, arguments);
     }
   }
-  if (with_large_case) add_random({3001, 1999});
+  if (thoroughness == Thoroughness::large) add_random({3001, 1999});
   return cases;
 }
 

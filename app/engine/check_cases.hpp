@@ -16,9 +16,14 @@ struct CheckCase {
   bool every_setting = false;  ///< Also try each notable block size, and each version of a stage.
 };
 
-/// Awkward sizes and arguments, on seeded random, flat and repetitive data. The large case is for
-/// a GPU, which it takes more blocks than fit at once to test.
-std::vector<CheckCase> check_cases(const Operation& operation, bool with_large_case);
+enum class Thoroughness : uint8_t {
+  quick,  ///< A few cases that still reach each kernel, for a sanitizer.
+  usual,
+  large,  ///< And one with more blocks than a GPU holds at once.
+};
+
+/// Awkward sizes and arguments, on seeded random, flat and repetitive data.
+std::vector<CheckCase> check_cases(const Operation& operation, Thoroughness thoroughness);
 
 struct CheckTally {
   int passed = 0;

@@ -23,7 +23,7 @@ std::vector<Image> run_reference(const StepReport& report, const std::vector<Ima
                             : operation.bind_sampled_reference(setup.binding(), *trusted, setup);
   ThreadPool one_core(1);
   CpuRun(one_core, cancel).time(launch);
-  return setup.binding().outputs;
+  return setup.results();
 }
 
 }  // namespace

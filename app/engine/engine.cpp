@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/convert.hpp"
 #include "engine/cpu_run.hpp"
 #include "engine/launches.hpp"
 #include "engine/resolve.hpp"
@@ -43,6 +44,13 @@ void take_samples(StepReport& report, const Request& request, TimedRun& run, con
   }
 }
 
+void illustrate(StepReport& report, const Image& source) {
+  std::vector<Image> outputs = report.outputs;
+  for (Image& output : outputs) output = output.on(Device::cpu());
+  const Image picture = convert(source.on(Device::cpu()), Format::rgba8);
+  report.illustration = find_operation(report.step.operation).illustrate(picture, outputs);
+}
+
 Report not_done(Report::Status status, const char* message) {
   return {.status = status, .message = message, .steps = {}};
 }
@@ -51,9 +59,9 @@ Report not_done(Report::Status status, const char* message) {
 
 Report Engine::run(const Request& request, const CancelToken& cancel) {
   try {
-    if (request.input.empty() || request.steps.empty()) throw UsageError("there is nothing to run");
+    if (request.steps.empty()) throw UsageError("there is nothing to run");
     Report report;
-    Image source = request.input;
+    Image source = input_of(request);
     for (const Step& step : request.steps) {
       if (source.empty()) throw UsageError("only a filter's result can go on to another step");
       report.steps.push_back(run_step(request, resolve(step, request.device), source, cancel));
@@ -81,6 +89,19 @@ Report Engine::run_and_check(const Request& request) {
   Report report = run(request);
   checker_.check(report);
   return report;
+}
+
+Image Engine::input_of(const Request& request) {
+  if (const auto* image = std::get_if<Image>(&request.input)) {
+    random_input_ = {};
+    return *image;
+  }
+  const Size size = std::get<Size>(request.input);
+  const Operation& operation = find_operation(request.steps[0].operation);
+  if (random_input_.first != &operation || random_input_.second.size() != size) {
+    random_input_ = {&operation, operation.random_input(size, 1)};
+  }
+  return random_input_.second;
 }
 
 Engine::DeviceState& Engine::state_of(Device device) {
@@ -132,7 +153,8 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
     GpuRun& run = *state_of(report.device).gpu_run;
     if (timing.warm_up) run.enqueue_untimed(launch);
     synchronise(report.device);
-    run.set_method({.hold_stream = timing.warm_up, .cold_cache = timing.cold_cache});
+    run.set_method({.hold_stream = timing.warm_up && !operation.teaches_launch_gaps,
+                    .cold_cache = timing.cold_cache});
     report.cold_cache = timing.cold_cache;
     take_samples(report, request, run, launch, setup, cancel);
     if (timing.explain) report.launches = capture_launches(run, launch);
@@ -141,13 +163,14 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
     take_samples(report, request, run, launch, setup, cancel);
   }
 
-  report.outputs = setup.binding().outputs;
+  report.outputs = setup.results();
   const double finishing = wall_microseconds(report.device, [&] {
     report.picture = picture_from(operation, report.outputs[0], report.source);
   });
   if (!report.picture.empty() && report.picture != report.outputs[0]) {
     report.after.push_back({"alpha", {{finishing}}});
   }
+  if (request.illustrate && operation.illustrate != nullptr) illustrate(report, source);
   if (request.check) report.verdict.state = Verdict::State::checking;
   return report;
 }

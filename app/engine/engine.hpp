@@ -37,6 +37,7 @@ class Engine {
     double copy_gigabytes_per_second = 0;
   };
 
+  Image input_of(const Request& request);
   DeviceState& state_of(Device device);
   void stage_input(StepReport& report, const Image& source, bool upload_again);
   StepReport run_step(const Request& request, const Step& step, const Image& source,
@@ -45,6 +46,7 @@ class Engine {
 
   ThreadPool pool_{usable_cores()};
   std::map<Device, DeviceState> devices_;
+  std::pair<const Operation*, Image> random_input_;
   Checker checker_;
 };
 

@@ -31,7 +31,7 @@ struct Verdict {
     checking,
     is_reference,
     matches,
-    matches_sampled,  ///< The reference was worked out only on the borders and in seeded tiles.
+    matches_sampled,  ///< The reference was worked out only for a part of the image.
     differs,
   };
 
@@ -54,6 +54,7 @@ struct StepReport {
   Image input;                 ///< What its kernels read: the source, converted.
   std::vector<Image> outputs;  ///< What they wrote.
   Image picture;               ///< A filter's result, with its alpha seen to.
+  Illustration illustration;   ///< What stands for a primitive's.
 
   std::vector<StageTime> before;  ///< Upload and conversion, where they were needed.
   std::vector<StageTime> stages;  ///< The version's own.
@@ -73,9 +74,17 @@ struct StepReport {
     return warplens::gigabytes_per_second(cost.bytes, total.median());
   }
 
+  /// What the picture no longer holds of its source, for telling the user; empty if nothing.
+  [[nodiscard]] std::string lost_precision() const {
+    if (source.format() == Format::rgba16) return "its 16 bits a sample became 8";
+    const bool clipped = source.format() == Format::rgba32f && input.format() != Format::rgba32f;
+    return clipped ? "its HDR light was clipped to 8 bits; tonemap would keep it" : "";
+  }
+
   /// For a report that is kept for its numbers.
   void drop_images() {
     source = input = picture = verdict.reference = {};
+    illustration = {};
     outputs.clear();
   }
 };

@@ -43,7 +43,8 @@ struct Timing {
 };
 
 struct Request {
-  Image input;
+  /// An image, or the size at which to make the first step's seeded random input.
+  std::variant<Image, Size> input;
   /// Where GPU versions run, and what `best` means. CPU versions run on the CPU regardless.
   Device device;
   /// Each takes the picture of the one before, where it lies.
@@ -55,6 +56,8 @@ struct Request {
   bool poison = true;
   /// Bring the last picture to the host.
   bool download = false;
+  /// Make a primitive's picture or plot.
+  bool illustrate = false;
 };
 
 }  // namespace warplens

@@ -1,5 +1,6 @@
 #include "engine/step_setup.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/convert.hpp"
@@ -13,13 +14,26 @@ StepSetup::StepSetup(const Step& step, const Image& input)
       chosen_(step.stage_versions) {
   chosen_[step.operation] = step.version;
   for (const Output& output : find_operation(step.operation).outputs) {
-    const Size size = output.size == nullptr ? input.size() : output.size(step.arguments);
+    const Size size =
+        output.size == nullptr ? input.size() : output.size(input.size(), step.arguments);
     binding_.outputs.emplace_back(size, output.format, input.device());
   }
 }
 
 StepSetup::~StepSetup() {
   while (!kept_.empty()) kept_.pop_back();  // Later objects may use earlier ones.
+}
+
+std::vector<Image> StepSetup::results() const {
+  std::vector<Image> outputs = binding_.outputs;
+  const Operation& operation = find_operation(step_.operation);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (!operation.outputs[i].counted_by_first) continue;
+    const unsigned count = outputs[0].on(Device::cpu()).span<unsigned>()[0];
+    outputs[i] =
+        outputs[i].first(static_cast<int>(std::min<int64_t>(count, outputs[i].size().area())));
+  }
+  return outputs;
 }
 
 void StepSetup::poison() const {

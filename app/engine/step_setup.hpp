@@ -19,6 +19,9 @@ class StepSetup final : public Setup {
 
   [[nodiscard]] const Binding& binding() const { return binding_; }
 
+  /// The outputs once a run has ended, each cut to what was written.
+  [[nodiscard]] std::vector<Image> results() const;
+
   /// Fills outputs and scratch with rubbish, so that nothing unwritten can pass for a result.
   void poison() const;
 

@@ -111,9 +111,11 @@ void same_line_from_right(float width) {
 
 bool key_pressed(ImGuiKeyChord keys) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput || io.KeyAlt || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return false;
+  if (io.WantTextInput || io.KeyAlt || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
+    return false;
   // A quick chord can lose its Ctrl within the very frame in which its key goes down.
-  const bool control = io.KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) || ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
+  const bool control = io.KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) ||
+                       ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
   return control == ((keys & ImGuiMod_Ctrl) != 0) &&
          ImGui::IsKeyPressed(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_), false);
 }

@@ -7,5 +7,5 @@ add_library(warplens_io STATIC
   tiff_tags.cpp)
 target_include_directories(warplens_io PUBLIC ..)
 target_link_libraries(warplens_io
-  PUBLIC warplens_kernels
+  PUBLIC $<COMPILE_ONLY:warplens_kernels>
   PRIVATE opencv_core opencv_imgproc opencv_imgcodecs)

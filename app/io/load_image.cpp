@@ -101,6 +101,12 @@ Image to_image(cv::Mat pixels, std::string_view bytes, const std::string& name) 
     refuse(name, "OpenCV would drop the alpha of a grey TIFF; save it as PNG, or as a colour TIFF");
   }
 
+  if (read_tiff_tag(bytes, TiffTag::planar) == 2 && format != Format::rgba8 &&
+      pixels.channels() > 1) {
+    refuse(name,
+           "OpenCV would misread a TIFF of over 8 bits whose channels lie in separate planes");
+  }
+
   Image image({pixels.cols, pixels.rows}, format);
   copy_as_rgba(pixels, as_matrix(image));
   image.set_transparent(pixels.channels() % 2 == 0 && has_transparency(as_matrix(image), opaque));

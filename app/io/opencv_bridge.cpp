@@ -34,11 +34,13 @@ cv::Mat as_matrix(const Image& image) {
 CodecScope::CodecScope()
     : lock_(codec_mutex), standard_error_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3)) {
   const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-  dup2(nowhere, STDERR_FILENO);
+  if (nowhere < 0) return;
+  if (standard_error_ >= 0) dup2(nowhere, STDERR_FILENO);
   close(nowhere);
 }
 
 CodecScope::~CodecScope() {
+  if (standard_error_ < 0) return;
   dup2(standard_error_, STDERR_FILENO);
   close(standard_error_);
 }

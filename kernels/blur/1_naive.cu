@@ -24,6 +24,7 @@ __global__ void blur_2d(ImageView<const uchar4> input, ImageView<uchar4> output,
 }
 
 Launch prepare(const Job& job, Setup& setup) {
+  decline_if_slow(job.input.pixel_count(), 15.0 * job.weights_2d.size);
   const float* weights = setup.upload(job.weights_2d).data;
   const dim3 block = block_2d(setup.block_size());
   const dim3 grid = grid_2d(job.input.width, job.input.height, block);

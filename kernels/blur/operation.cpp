@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "blur/blur.hpp"
+#include "blur/serial_rows.hpp"
 #include "core/random_image.hpp"
 
 namespace warplens::blur {
@@ -14,6 +14,7 @@ std::vector<float> gaussian(int radius, double sigma) {
   for (int d = -radius; d <= radius; ++d) curve.push_back(std::exp(-d * d / (2 * sigma * sigma)));
   const double total = std::accumulate(curve.begin(), curve.end(), 0.0);
   std::vector<float> weights;
+  weights.reserve(curve.size());
   for (const double height : curve) {
     // Far tails are of no weight in a byte, and as denormal floats they would slow a CPU down.
     weights.push_back(height < 1e-12 ? 0 : static_cast<float>(height / total));
@@ -27,7 +28,7 @@ Cost cost(Size size, const Arguments& arguments) {
   return {.bytes = 8 * pixels, .flops = 2 * 2 * 4 * taps * pixels};
 }
 
-Launch bind(const Binding& binding, Setup& setup) {
+Job make_job(const Binding& binding, Setup& setup) {
   const int radius = binding.argument<int>("radius");
   const int taps = 2 * radius + 1;
   const auto& line =
@@ -36,11 +37,22 @@ Launch bind(const Binding& binding, Setup& setup) {
   for (const float down : line) {
     for (const float across : line) square.push_back(down * across);
   }
-  return setup.prepare(Job{.input = binding.input.view<const uchar4>(),
-                           .output = binding.outputs[0].view<uchar4>(),
-                           .radius = radius,
-                           .weights = {line.data(), taps},
-                           .weights_2d = {square.data(), taps * taps}});
+  return {.input = binding.input.view<const uchar4>(),
+          .output = binding.outputs[0].view<uchar4>(),
+          .radius = radius,
+          .weights = {line.data(), taps},
+          .weights_2d = {square.data(), taps * taps}};
+}
+
+Launch bind(const Binding& binding, Setup& setup) {
+  return setup.prepare(make_job(binding, setup));
+}
+
+// Whole rows, a prime number apart so that they fall on every row of any version's tiles.
+Launch bind_sampled_reference(const Binding& binding, const std::vector<Image>& actual,
+                              Setup& setup) {
+  binding.outputs[0].buffer().copy_from(actual[0].buffer().data(), Device::cpu());
+  return prepare_serial_rows(make_job(binding, setup), 13, setup);
 }
 
 std::vector<Arguments> awkward_arguments() {
@@ -49,6 +61,7 @@ std::vector<Arguments> awkward_arguments() {
           {{"radius", 7}, {"sigma", 100.0}},
           {{"radius", 9}, {"sigma", 5.0}},
           {{"radius", 32}, {"sigma", 16.0}},
+          {{"radius", 41}, {"sigma", 30.0}},
           {{"radius", max_radius}, {"sigma", 40.0}}};
 }
 
@@ -75,6 +88,7 @@ Operation describe() {
       .bind = bind,
       .random_input = random_bits<Format::rgba8>,
       .awkward_arguments = awkward_arguments,
+      .bind_sampled_reference = bind_sampled_reference,
   };
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <format>
 #include <stdexcept>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/version.hpp"
@@ -49,6 +50,15 @@ Image::Image(Size size, Format format, Device device)
   }
 }
 
+Image Image::first(int count) const {
+  Image part = *this;
+  part.size_ = {count, 1};
+  part.pitch_ = static_cast<size_t>(count) * bytes_per_pixel(format_);
+  part.buffer_ = buffer_.first(part.pitch_);
+  part.id_ = next_id();
+  return part;
+}
+
 Image Image::on(Device device) const {
   if (empty() || device == this->device()) return *this;
   Image copy = *this;
@@ -58,7 +68,7 @@ Image Image::on(Device device) const {
 }
 
 void Image::expect_pixel_bytes(size_t bytes) const {
-  if (bytes != static_cast<size_t>(bytes_per_pixel(format_))) {
+  if (std::cmp_not_equal(bytes, bytes_per_pixel(format_))) {
     throw std::logic_error("an image was viewed as the wrong type of pixel");
   }
 }

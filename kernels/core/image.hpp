@@ -62,6 +62,9 @@ class Image {
     return {view<T>().data, static_cast<int>(size_.area())};
   }
 
+  /// The leading values of an array, as one row that shares its memory. There may be none.
+  [[nodiscard]] Image first(int count) const;
+
   /// This image if it lies on `device`, or else a copy there with the same id.
   [[nodiscard]] Image on(Device device) const;
 

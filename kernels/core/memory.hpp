@@ -38,6 +38,13 @@ class Buffer {
   [[nodiscard]] size_t bytes() const { return bytes_; }
   [[nodiscard]] Device device() const { return device_; }
 
+  /// The same memory, cut short.
+  [[nodiscard]] Buffer first(size_t bytes) const {
+    Buffer part = *this;
+    part.bytes_ = bytes;
+    return part;
+  }
+
   void fill(uint8_t value) const;
   /// Copies `bytes()` bytes from `source`, which lies on `source_device`.
   void copy_from(const void* source, Device source_device) const;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/illustration.hpp"
 #include "core/image.hpp"
 #include "core/parameters.hpp"
 #include "core/version.hpp"
@@ -22,7 +23,9 @@ struct Output {
   Format format = Format::rgba8;
   Tolerance tolerance = {};
   /// Null where the output has the size of the input.
-  Size (*size)(const Arguments& arguments) = nullptr;
+  Size (*size)(Size input, const Arguments& arguments) = nullptr;
+  /// Only its leading values are written, as many as the operation's first output says.
+  bool counted_by_first = false;
 };
 
 /// The least work that any version must do.
@@ -62,6 +65,8 @@ struct Operation {
   std::vector<Output> outputs;
   std::vector<Parameter> parameters = {};
   std::vector<std::string> stages;
+  /// Its launches are timed as the host makes them, and not queued up beforehand.
+  bool teaches_launch_gaps = false;
 
   Cost (*cost)(Size size, const Arguments& arguments) = nullptr;
   /// Makes the operation's Job and passes it to Setup::prepare.
@@ -74,6 +79,10 @@ struct Operation {
   /// `actual` should be, computing a sample and taking the rest on trust.
   Launch (*bind_sampled_reference)(const Binding& binding, const std::vector<Image>& actual,
                                    Setup& setup) = nullptr;
+
+  /// For a primitive: what to show of its outputs, given the 8-bit picture that they came from.
+  /// All are on the host.
+  Illustration (*illustrate)(const Image& picture, const std::vector<Image>& outputs) = nullptr;
 
   /// Throws UsageError if there is none of that name.
   [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;

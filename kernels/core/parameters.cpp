@@ -32,6 +32,8 @@ bool is_legal(const Parameter& parameter, const Value& value) {
     case Parameter::Type::real: return in_range(std::get<double>(value));
     case Parameter::Type::choice:
       return std::ranges::count(parameter.choices, std::get<std::string>(value)) > 0;
+    case Parameter::Type::point:
+      return in_range(std::get<Point>(value).x) && in_range(std::get<Point>(value).y);
     case Parameter::Type::image: break;
   }
   const auto& image = std::get<Image>(value);
@@ -44,6 +46,10 @@ Value Parameter::parse(std::string_view text) const {
   Value value = std::string(text);
   if (type == Type::integer) value = parse_number<int>(*this, text);
   if (type == Type::real) value = parse_number<double>(*this, text);
+  if (const size_t comma = text.find(','); type == Type::point && comma != std::string_view::npos) {
+    value = Point{parse_number<int>(*this, text.substr(0, comma)),
+                  parse_number<int>(*this, text.substr(comma + 1))};
+  }
   if (!is_legal(*this, value)) refuse(*this, text);
   return value;
 }
@@ -57,6 +63,7 @@ std::string Parameter::describe_range() const {
     case Type::integer: return std::format("a whole number from {} to {}", minimum, maximum);
     case Type::real: return std::format("a number from {} to {}", minimum, maximum);
     case Type::choice: return list_alternatives(choices);
+    case Type::point: return std::format("X,Y in whole numbers from {} to {}", minimum, maximum);
     case Type::image: break;
   }
   return std::format("an image of up to {0}x{0} pixels", maximum);
@@ -66,6 +73,8 @@ std::string to_string(const Value& value) {
   if (const auto* integer = std::get_if<int>(&value)) return std::to_string(*integer);
   if (const auto* real = std::get_if<double>(&value)) return std::format("{}", *real);
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* point = std::get_if<Point>(&value))
+    return std::format("{},{}", point->x, point->y);
   const auto& image = std::get<Image>(value);
   return image.empty() ? "none" : std::format("{}x{}", image.size().width, image.size().height);
 }

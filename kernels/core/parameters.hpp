@@ -11,20 +11,27 @@
 
 namespace warplens {
 
-using Value = std::variant<int, double, std::string, Image>;
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+using Value = std::variant<int, double, std::string, Image, Point>;
 
 struct Parameter {
-  enum class Type : uint8_t { integer, real, choice, image };
+  enum class Type : uint8_t { integer, real, choice, image, point };
 
   std::string name;
   Type type = Type::integer;
   Value default_value;
-  double minimum = 0;  ///< Of a number, or of an image's sides.
+  double minimum = 0;  ///< Of a number, a point's coordinates or an image's sides.
   double maximum = 0;
   std::vector<std::string> choices = {};
   std::string help;
 
-  /// Reads a number or a choice. Throws UsageError unless the value is legal.
+  /// Reads any but an image. Throws UsageError unless the value is legal.
   [[nodiscard]] Value parse(std::string_view text) const;
   /// Throws UsageError unless the value is legal.
   void validate(const Value& value) const;

@@ -17,6 +17,10 @@ void check_cuda(cudaError_t status, const char* file = __builtin_FILE(),
 /// Refuses a job during set-up. The reason is shown to the user.
 [[noreturn]] void decline(const char* reason);
 
+/// Declines a launch that would hold this GPU, and so the desktop, for over about half a second.
+/// The instructions that each thread runs need only be a rough guess.
+void decline_if_slow(double threads, double instructions_each);
+
 /// A block of `threads` that is one warp wide, where they divide into warps.
 dim3 block_2d(int threads);
 
@@ -112,8 +116,8 @@ class Setup {
 
   /// Memory on the job's device. It holds rubbish at the start of every run.
   template <class T>
-  Span<T> scratch(int count) {
-    return {static_cast<T*>(allocate(sizeof(T) * count)), count};
+  Span<T> scratch(size_t count) {
+    return {static_cast<T*>(allocate(sizeof(T) * count)), static_cast<int>(count)};
   }
 
   /// Zeroed host memory, in which to lay out a table before it is uploaded.
@@ -128,6 +132,13 @@ class Setup {
   template <class T>
   Span<const T> upload(Span<const T> values) {
     return {static_cast<const T*>(copy_in(values.data, values.bytes())), values.size};
+  }
+
+  template <class Pixel>
+  ImageView<const Pixel> upload(ImageView<const Pixel> image) {
+    image.data =
+        upload(Span<const Pixel>{image.data, static_cast<int>(image.stride) * image.height}).data;
+    return image;
   }
 
   /// Makes a T from the arguments, and destroys it after the last run.

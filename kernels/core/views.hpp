@@ -50,6 +50,12 @@ struct ImageView {
   __host__ __device__ ImageView<const Pixel> read_only() const {
     return {data, width, height, stride};
   }
+  /// The same memory as another type of the same size.
+  template <class Other>
+  __host__ __device__ ImageView<Other> as() const {
+    static_assert(sizeof(Other) == sizeof(Pixel));
+    return {reinterpret_cast<Other*>(data), width, height, stride};
+  }
 };
 
 /// How many groups of `group` it takes to hold `count`.

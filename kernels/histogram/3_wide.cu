@@ -1,15 +1,31 @@
-// Bins in shared memory, fed by wide loads.
+// Wide loads, and no queue on a flat image.
 //
-// Only as many blocks start as the GPU holds at once. Each counts its share of the array in bins
-// of its own, where an atomic is cheap, and adds them to the global bins once at the end.
+// Only as many blocks start as the GPU holds at once, and each thread has four 16-byte loads in
+// flight. Where a warp's values all fall in one bin, as in a clear sky, one lane counts them all.
 //
-// Watch GB/s: reading the values is now most of the time.
+// Watch GB/s: reading the values is now most of the time, whatever they are.
 #include "histogram/histogram.hpp"
 
 namespace warplens::histogram {
 namespace {
 
 constexpr int quads_in_flight = 4;
+
+__device__ void count_quad(Quad<float> quad, const Binning& binning, unsigned* counts) {
+  int bins[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) bins[i] = is_counted(quad.at[i]) ? binning.bin_of(quad.at[i]) : -1;
+  const int first = __shfl_sync(whole_warp, bins[0], 0);
+  if (__all_sync(whole_warp,
+                 bins[0] == first && bins[1] == first && bins[2] == first && bins[3] == first)) {
+    if (lane_index() == 0 && first >= 0) atomicAdd(&counts[first], 4 * warp_size);
+    return;
+  }
+#pragma unroll
+  for (const int bin : bins) {
+    if (bin >= 0) atomicAdd(&counts[bin], 1);
+  }
+}
 
 __global__ void count_wide(Span<const float> values, const reduce::Range* range,
                            Span<unsigned> counts) {
@@ -23,12 +39,7 @@ __global__ void count_wide(Span<const float> values, const reduce::Range* range,
     Quad<float> quads[quads_in_flight];
     load_quads(quads, values, first + 4 * threadIdx.x, 4 * blockDim.x, NAN);
 #pragma unroll
-    for (const Quad<float>& quad : quads) {
-#pragma unroll
-      for (const float value : quad.at) {
-        if (is_counted(value)) atomicAdd(&block_counts[binning.bin_of(value)], 1);
-      }
-    }
+    for (const Quad<float>& quad : quads) count_quad(quad, binning, block_counts);
   }
   __syncthreads();  // The block has finished counting.
 
@@ -49,7 +60,7 @@ Launch prepare(const Job& job, Setup& setup) {
 }
 
 const Registration registration{
-    prepare, {.idea = "Bins in shared memory, wide loads", .block_sizes = whole_warps(1024)}};
+    prepare, {.idea = "Wide loads, safe on flat images", .block_sizes = whole_warps(1024)}};
 
 }  // namespace
 }  // namespace warplens::histogram

@@ -1,6 +1,7 @@
 #include "core/operation.hpp"
 
 #include <cmath>
+#include <format>
 #include <numbers>
 
 #include "core/random_image.hpp"
@@ -9,7 +10,9 @@
 namespace warplens::histogram {
 namespace {
 
-Size counts_size(const Arguments& arguments) { return {std::get<int>(arguments.at("bins")), 1}; }
+Size counts_size(Size /*input*/, const Arguments& arguments) {
+  return {std::get<int>(arguments.at("bins")), 1};
+}
 
 Cost cost(Size size, const Arguments& /*arguments*/) {
   const auto values = static_cast<double>(size.area());
@@ -31,6 +34,14 @@ Image random_input(Size size, uint64_t seed) {
     const float normal = radius * std::cos(2 * std::numbers::pi_v<float> * random.unit());
     return clamp_to(0.5F + normal * 100 / 1024, 0.0F, 1.0F);
   });
+}
+
+Illustration illustrate(const Image& /*picture*/, const std::vector<Image>& outputs) {
+  const Span<const unsigned> counts = outputs[0].span<const unsigned>();
+  return {
+      .plot = {Plot::Style::bars, "grey level", "pixels", 1, {counts.begin(), counts.end()}},
+      .caption = std::format("{} bins{}", counts.size,
+                             counts.size > 256 ? ", of which 256 grey levels can fill 256" : "")};
 }
 
 Operation describe() {
@@ -55,6 +66,7 @@ Operation describe() {
           [] {
             return std::vector<Arguments>{{{"bins", 1}}, {{"bins", 37}}, {{"bins", max_bins}}};
           },
+      .illustrate = illustrate,
   };
 }
 

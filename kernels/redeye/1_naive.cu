@@ -15,11 +15,10 @@ __global__ void match_directly(Job job, ImageView<const uchar4> eye) {
 }
 
 Launch prepare(const Job& job, Setup& setup) {
+  decline_if_slow(job.input.pixel_count(), 25.0 * job.eye.pixel_count());
   const dim3 block = block_2d(setup.block_size());
   const dim3 grid = grid_2d(job.input.width, job.input.height, block);
-  ImageView<const uchar4> eye = job.eye;
-  eye.data =
-      setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
+  const ImageView<const uchar4> eye = setup.upload(job.eye);
   const Launch sort_and_repair = prepare_sort_and_repair_on_gpu(job, setup);
   return setup.launch([=](Run& run) {
     run.stage("match", [&] { match_directly<<<grid, block, 0, run.stream>>>(job, eye); });

@@ -35,9 +35,7 @@ ImageView<uint8_t> scratch_planes(Setup& setup, int width, int height) {
 Launch prepare(const Job& job, Setup& setup) {
   const NppContext context;
   const int count = job.input.pixel_count();
-  ImageView<const uchar4> eye = job.eye;
-  eye.data =
-      setup.upload(Span<const uchar4>{eye.data, static_cast<int>(eye.stride) * eye.height}).data;
+  const ImageView<const uchar4> eye = setup.upload(job.eye);
   const auto eye_planes = scratch_planes(setup, eye.width, eye.height);
   const auto planes =
       scratch_planes(setup, job.input.width + eye.width - 1, job.input.height + eye.height - 1);

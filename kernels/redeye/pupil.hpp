@@ -25,17 +25,26 @@ __host__ __device__ inline bool is_pupil(ImageView<const uchar4> image, int x, i
          is_red(image.clamped(x, y - 1)) || is_red(image.clamped(x, y + 1));
 }
 
+/// Who shares the loops below: one thread, or the lanes of a warp.
+struct Alone {
+  static constexpr int size = 1;
+  __host__ __device__ static int member() { return 0; }
+  __host__ __device__ static int sum(int value) { return value; }
+};
+
 /// Whether no pixel within `reach` sorts after this one.
-__host__ __device__ inline bool is_peak(ImageView<float> scores, int x, int y, int reach) {
+template <class Team>
+__host__ __device__ bool is_peak(ImageView<float> scores, int x, int y, int reach) {
   const float score = scores.at(x, y);
-  for (int dy = -reach; dy <= reach; ++dy) {
-    for (int dx = -reach; dx <= reach; ++dx) {
-      if (!scores.contains(x + dx, y + dy)) continue;
-      const float other = scores.at(x + dx, y + dy);
-      if (other > score || (other == score && (dy > 0 || (dy == 0 && dx > 0)))) return false;
-    }
+  const int side = 2 * reach + 1;
+  int better = 0;
+  for (int i = Team::member(); i < side * side; i += Team::size) {
+    const int u = x + i % side - reach;
+    const int v = y + i / side - reach;
+    const float other = scores.contains(u, v) ? scores.at(u, v) : -INFINITY;
+    better += other > score || (other == score && 2 * i > side * side) ? 1 : 0;
   }
-  return true;
+  return Team::sum(better) == 0;
 }
 
 /// Whether an offset lies within `tenths` tenths of the pupil's diameter.
@@ -46,37 +55,45 @@ __host__ __device__ inline bool is_within(int dx, int dy, int tenths, int pupil_
 /// How far from a pupil's middle its red may reach, in tenths of its diameter.
 inline constexpr int pupil_margin = 8;
 
-/// Whether this is the middle of a mostly red disc (its glint is not red) in a ring that is not.
-__host__ __device__ inline bool is_red_disc(ImageView<const uchar4> image, int x, int y, int size) {
-  int disc = 0;
-  int red_in_disc = 0;
-  int ring = 0;
-  int red_in_ring = 0;
-  for (int dy = -size; dy <= size; ++dy) {
-    for (int dx = -size; dx <= size; ++dx) {
-      if (!image.contains(x + dx, y + dy) || !is_within(dx, dy, 10, size)) continue;
-      const int red = is_red(image.at(x + dx, y + dy)) ? 1 : 0;
-      if (is_within(dx, dy, 4, size)) {
-        ++disc;
-        red_in_disc += red;
-      } else if (!is_within(dx, dy, pupil_margin, size)) {
-        ++ring;
-        red_in_ring += red;
-      }
-    }
+/// Of the pixels further than `inner` from a point and within `outer`, both in tenths of the
+/// pupil's diameter: the share that is red. NaN if none lies in the image.
+template <class Team>
+__host__ __device__ float red_share(ImageView<const uchar4> image, int x, int y, int size,
+                                    int inner, int outer) {
+  const int reach = size * outer / 10;
+  const int side = 2 * reach + 1;
+  int all = 0;
+  int red = 0;
+  for (int i = Team::member(); i < side * side; i += Team::size) {
+    const int dx = i % side - reach;
+    const int dy = i / side - reach;
+    if (!image.contains(x + dx, y + dy) || !is_within(dx, dy, outer, size)) continue;
+    if (inner > 0 && is_within(dx, dy, inner, size)) continue;
+    ++all;
+    red += is_red(image.at(x + dx, y + dy)) ? 1 : 0;
   }
-  return disc > 0 && 2 * red_in_disc >= disc && 16 * red_in_ring < ring;
+  return static_cast<float>(Team::sum(red)) / static_cast<float>(Team::sum(all));
 }
 
-/// For `peaks`: whether the pixel of this index is the middle of a red eye.
-__host__ __device__ inline bool is_eye(const Job& job, int index) {
+/// For `peaks`: a quick test of the pixel of this index, which rules out nearly all.
+__host__ __device__ inline bool may_be_eye(const Job& job, int index) {
   if (job.scores.data[index] <= job.repair.threshold) return false;
   const int x = index % job.input.width;
   const int y = index / job.input.width;
+  return is_peak<Alone>(job.scores, x, y, 1);
+}
+
+/// And then the full one: a mostly red disc (its glint is not red), in a ring that is not red,
+/// whose score is the best around.
+template <class Team>
+__host__ __device__ bool is_eye(const Job& job, int index) {
   const Pupil pupil = job.repair.pupil;
-  // The nearest neighbours rule out most pixels, and cheaply.
-  return is_peak(job.scores, x, y, 1) && is_peak(job.scores, x, y, pupil.size / 2) &&
-         is_red_disc(job.input, x + pupil.dx, y + pupil.dy, pupil.size);
+  const int x = index % job.input.width;
+  const int y = index / job.input.width;
+  return red_share<Team>(job.input, x + pupil.dx, y + pupil.dy, pupil.size, 0, 4) >= 0.5F &&
+         red_share<Team>(job.input, x + pupil.dx, y + pupil.dy, pupil.size, pupil_margin, 10) <
+             0.0625F &&
+         is_peak<Team>(job.scores, x, y, pupil.size / 2);
 }
 
 /// How far from a place `mend` can change anything.

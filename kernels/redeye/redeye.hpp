@@ -74,6 +74,9 @@ __host__ __device__ inline unsigned sort_key(float score) {
   return score < 0 ? ~bits : bits | 0x80000000U;
 }
 
+/// The match of the tensor rung, which the rung above it keeps.
+Launch prepare_tensor_match(const Job& job, Setup& setup);
+
 /// The stages after the match, for a CPU version and for a GPU version.
 Launch prepare_sort_and_repair_on_cpu(const Job& job, Setup& setup);
 Launch prepare_sort_and_repair_on_gpu(const Job& job, Setup& setup);

@@ -19,7 +19,7 @@ void repair(const Job& job, const unsigned* ranking, Run& run) {
     if (job.repair.method == Method::peaks) {
       if (job.scores.data[place] <= job.repair.threshold) break;
       if (rank % 4096 == 0) run.stop_if_cancelled();
-      if (!is_eye(job, place)) continue;
+      if (!may_be_eye(job, place) || !is_eye<Alone>(job, place)) continue;
     }
     for (int dy = -reach; dy <= reach; ++dy) {
       for (int dx = -reach; dx <= reach; ++dx) mend(job, place, dx, dy);

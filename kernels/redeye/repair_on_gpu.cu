@@ -1,5 +1,5 @@
-// The sort and repair stages that the GPU versions share.
-#include "redeye/pupil.hpp"
+// The sort and repair stages that the GPU versions share, but for the one that sorts nothing.
+#include "redeye/repair.cuh"
 #include "sort/sort.hpp"
 
 namespace warplens::redeye {
@@ -18,16 +18,10 @@ __global__ void make_pairs(const float* scores, int count, sort::Pairs<unsigned>
 /// at the threshold.
 __global__ void find_eyes(Job job, const unsigned* ranking, unsigned* eye_ranks,
                           unsigned* eye_count) {
-  for (int rank = job.input.pixel_count() - 1 - thread_x(); rank >= 0; rank -= threads_in_grid()) {
-    if (job.scores.data[ranking[rank]] <= job.repair.threshold) return;
-    if (is_eye(job, ranking[rank])) eye_ranks[atomicAdd(eye_count, 1)] = rank;
-  }
-}
-
-__device__ void mend_with_block(const Job& job, int place) {
-  const int reach = mend_reach(job.repair), side = 2 * reach + 1;
-  for (int i = threadIdx.x; i < side * side; i += blockDim.x) {
-    mend(job, place, i % side - reach, i / side - reach);
+  for (int rank = job.input.pixel_count() - 1 - thread_x();; rank -= threads_in_grid()) {
+    const bool above = rank >= 0 && job.scores.data[ranking[rank]] > job.repair.threshold;
+    if (!__any_sync(whole_warp, above)) return;
+    if (warp_finds_eye(job, above ? int(ranking[rank]) : -1)) eye_ranks[atomicAdd(eye_count, 1)] = rank;
   }
 }
 
@@ -66,9 +60,7 @@ Launch prepare_sort_and_repair_on_gpu(const Job& job, Setup& setup) {
       sort_pairs(run);
     });
     run.stage("repair", [&] {
-      check_cuda(cudaMemcpyAsync(job.output.data, job.input.data,
-                                 job.input.stride * job.input.height * sizeof(uchar4),
-                                 cudaMemcpyDeviceToDevice, run.stream));
+      copy_picture(job, run);
       if (job.repair.method == Method::course) {
         mend_best_scores<<<places, threads, 0, run.stream>>>(job, sorted.values);
         return;

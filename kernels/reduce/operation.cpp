@@ -1,6 +1,9 @@
 #include "core/operation.hpp"
 
+#include <format>
+
 #include "core/random_image.hpp"
+#include "grey/grey.hpp"
 #include "reduce/reduce.hpp"
 
 namespace warplens::reduce {
@@ -28,6 +31,27 @@ Image random_input(Size size, uint64_t seed) {
   return image;
 }
 
+// The picture in dim grey, with the pixels at or near each end of the range in colour.
+Illustration illustrate(const Image& picture, const std::vector<Image>& outputs) {
+  const Span<const float> ends = outputs[0].span<const float>();
+  const float near = (ends[1] - ends[0]) / 16;
+  const auto pixels = picture.view<const uchar4>();
+  int next = 0;
+  const Image marked = generate_image(picture.size(), Format::rgba8, [&]() -> uchar4 {
+    const uint8_t level = grey::grey_of(pixels.at(next % pixels.width, next / pixels.width));
+    ++next;
+    if (level / 255.0F <= ends[0] + near) return {70, 150, 255, 255};
+    if (level / 255.0F >= ends[1] - near) return {255, 190, 60, 255};
+    const uint8_t dim = level / 2;
+    return {dim, dim, dim, 255};
+  });
+  return {
+      .picture = marked,
+      .caption = std::format(
+          "Grey levels run from {:.3f} to {:.3f}. Blue is near the least, amber near the greatest",
+          ends[0], ends[1])};
+}
+
 Operation describe() {
   return {
       .name = "reduce",
@@ -38,11 +62,12 @@ Operation describe() {
       .input = Format::floats,
       .outputs = {{.name = "range",
                    .format = Format::floats,
-                   .size = [](const Arguments&) { return Size{2, 1}; }}},
+                   .size = [](Size, const Arguments&) { return Size{2, 1}; }}},
       .stages = {"reduce"},
       .cost = cost,
       .bind = bind,
       .random_input = random_input,
+      .illustrate = illustrate,
   };
 }
 

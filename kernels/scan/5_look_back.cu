@@ -30,25 +30,10 @@ __device__ unsigned scan_warp_run(Quad<unsigned> (&quads)[quads_per_thread]) {
 
 __global__ void __launch_bounds__(512)
     scan_look_back(Span<const unsigned> values, Span<unsigned> sums, TileWord* tile_words) {
-  __shared__ unsigned warp_sums[warp_size];
-  const int warps = blockDim.x / warp_size, lane = lane_index();
-  const int first = (blockIdx.x * warps + warp_index()) * quads_per_thread * warp_step + 4 * lane;
-
+  const int first = thread_x() / warp_size * quads_per_thread * warp_step + 4 * lane_index();
   Quad<unsigned> quads[quads_per_thread];
   load_quads(quads, values, first, warp_step, 0U);
-  const unsigned warp_total = scan_warp_run(quads);
-  if (lane == 0) warp_sums[warp_index()] = warp_total;
-  __syncthreads();  // Warp 0 needs every warp's total.
-
-  if (warp_index() == 0) {
-    const unsigned own = lane < warps ? warp_sums[lane] : 0;
-    const unsigned inclusive = warp_inclusive_sum(own);
-    const unsigned tile_sum = __shfl_sync(whole_warp, inclusive, warp_size - 1);
-    warp_sums[lane] = look_back(tile_words, blockIdx.x, tile_sum) + inclusive - own;
-  }
-  __syncthreads();  // Each warp's total has become the sum of everything before it.
-
-  const unsigned before = warp_sums[warp_index()];
+  const unsigned before = sum_before_warp(scan_warp_run(quads), tile_words);
 #pragma unroll
   for (int q = 0; q < quads_per_thread; ++q) {
 #pragma unroll

@@ -37,4 +37,20 @@ __device__ inline unsigned look_back(volatile TileWord* words, int tile, unsigne
   return before;
 }
 
+/// The sum over all earlier warps of the grid, given this warp's own. The whole block calls it.
+__device__ inline unsigned sum_before_warp(unsigned warp_total, TileWord* tile_words) {
+  __shared__ unsigned warp_sums[warp_size];
+  const unsigned lane = lane_index();
+  if (lane == 0) warp_sums[warp_index()] = warp_total;
+  __syncthreads();  // Warp 0 needs every warp's total.
+  if (warp_index() == 0) {
+    const unsigned own = lane < blockDim.x / warp_size ? warp_sums[lane] : 0;
+    const unsigned inclusive = warp_inclusive_sum(own);
+    const unsigned tile_sum = __shfl_sync(whole_warp, inclusive, warp_size - 1);
+    warp_sums[lane] = look_back(tile_words, blockIdx.x, tile_sum) + inclusive - own;
+  }
+  __syncthreads();  // Each warp's total has become the sum of everything before it.
+  return warp_sums[warp_index()];
+}
+
 }  // namespace warplens::scan

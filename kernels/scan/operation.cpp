@@ -16,6 +16,19 @@ Launch bind(const Binding& binding, Setup& setup) {
       Job{binding.input.span<const unsigned>(), binding.outputs[0].span<unsigned>()});
 }
 
+// The sums wrap at 2^32, which takes over 16 million pixels.
+Illustration illustrate(const Image& /*picture*/, const std::vector<Image>& outputs) {
+  const Span<const unsigned> sums = outputs[0].span<const unsigned>();
+  Plot plot{Plot::Style::line,
+            "pixel, row by row",
+            "sum of the grey levels before it",
+            static_cast<double>(sums.size),
+            {}};
+  for (int i = 0; i < sums.size; i += divide_up(sums.size, 1000)) plot.values.push_back(sums[i]);
+  return {.plot = plot,
+          .caption = "The running sum, modulo 2^32, climbs fastest through bright rows"};
+}
+
 Operation describe() {
   return {
       .name = "scan",
@@ -29,6 +42,7 @@ Operation describe() {
       .cost = cost,
       .bind = bind,
       .random_input = random_bits<Format::integers>,
+      .illustrate = illustrate,
   };
 }
 

@@ -24,6 +24,11 @@ Launch bind(const Binding& binding, Setup& setup) {
                                       binding.outputs[1].span<unsigned>().data}});
 }
 
+Illustration illustrate(const Image& picture, const std::vector<Image>& outputs) {
+  return {.picture = gather_pixels(picture, outputs[1].span<const unsigned>()),
+          .caption = "The same pixels, sorted by grey level"};
+}
+
 Operation describe() {
   return {
       .name = "sort",
@@ -38,6 +43,7 @@ Operation describe() {
       .cost = cost,
       .bind = bind,
       .random_input = random_bits<Format::integers>,
+      .illustrate = illustrate,
   };
 }
 

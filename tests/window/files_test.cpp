@@ -75,7 +75,7 @@ TEST_F(WindowFiles, RecentFilesOutliveTheWindow) {
 TEST_F(WindowFiles, AListOfRecentFilesThatCannotBeReadIsLeftAlone) {
   const std::string list = folder / "state/warplens/recent.json";
   std::filesystem::create_directories(folder / "state/warplens");
-  for (const char* content : {"{\"format\": 1, \"fil", R"({"format": 2, "files": []})"}) {
+  for (const char* content : {R"({"format": 1, "fil)", R"({"format": 2, "files": []})"}) {
     write_file_atomically(list, content);
     start_on(picture("a.png", 11));
     EXPECT_THAT(playground().notice.message(), testing::HasSubstr("recent.json"));

@@ -85,6 +85,7 @@ void draw_parameter(Scene& scene, const Parameter& parameter, const Value& value
         scene.set_argument(parameter.name, *choice);
       }
       return;
+    case Parameter::Type::point: break;
     case Parameter::Type::image:
       draw_image_parameter(scene, parameter, std::get<Image>(value));
       break;

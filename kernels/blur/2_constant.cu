@@ -1,0 +1,45 @@
+// The weights in constant memory.
+//
+// Every thread of a warp wants the same weight at the same moment, and constant memory broadcasts
+// one value to a whole warp. That halves the loads which go through the ordinary cache.
+//
+// Watch the time against the rung below. Constant memory is 64 KB: try the largest radius.
+#include "blur/blur.hpp"
+
+namespace warplens::blur {
+namespace {
+
+constexpr int most_weights = 127 * 127;
+__constant__ float weights[most_weights];
+
+__global__ void blur_constant(ImageView<const uchar4> input, ImageView<uchar4> output, int radius) {
+  const int x = thread_x(), y = thread_y();
+  if (!input.contains(x, y)) return;
+
+  float4 sum{};
+  int tap = 0;
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dx = -radius; dx <= radius; ++dx) {
+      add_weighted(sum, weights[tap++], to_floats(input.clamped(x + dx, y + dy)));
+    }
+  }
+  output.at(x, y) = to_bytes(sum);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  if (job.weights_2d.size > most_weights)
+    decline("its weights do not fit the 64 KB of constant memory");
+  decline_if_slow(job.input.pixel_count(), 15.0 * job.weights_2d.size);
+  check_cuda(cudaMemcpyToSymbol(weights, job.weights_2d.data, job.weights_2d.bytes()));
+  const dim3 block = block_2d(setup.block_size());
+  const dim3 grid = grid_2d(job.input.width, job.input.height, block);
+  return setup.launch([=](Run& run) {
+    blur_constant<<<grid, block, 0, run.stream>>>(job.input, job.output, job.radius);
+  });
+}
+
+const Registration registration{
+    prepare, {.idea = "Weights in constant memory", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::blur

@@ -1,0 +1,54 @@
+// A tile in shared memory, with its halo.
+//
+// A block loads, clamps and converts each pixel that it needs once, and its threads then share
+// them. The inner loop is left with one load from shared memory and four multiply-adds.
+//
+// Watch the shared memory a block as the radius grows: the halo soon outweighs the tile.
+#include "blur/blur.hpp"
+
+namespace warplens::blur {
+namespace {
+
+constexpr size_t most_shared_bytes = 48 * 1024;
+__constant__ float
+    weights[most_shared_bytes / sizeof(float4)];  // No more than the tile has pixels.
+
+__global__ void blur_tile(ImageView<const uchar4> input, ImageView<uchar4> output, int radius) {
+  extern __shared__ float4 tile[];
+  const int tile_width = blockDim.x + 2 * radius, tile_height = blockDim.y + 2 * radius;
+  const int left = blockIdx.x * blockDim.x - radius, top = blockIdx.y * blockDim.y - radius;
+  for (int v = threadIdx.y; v < tile_height; v += blockDim.y) {
+    for (int u = threadIdx.x; u < tile_width; u += blockDim.x) {
+      tile[v * tile_width + u] = to_floats(input.clamped(left + u, top + v));
+    }
+  }
+  __syncthreads();  // Threads read what others loaded, so none may leave before this.
+  if (!output.contains(thread_x(), thread_y())) return;
+
+  float4 sum{};
+  int tap = 0;
+  for (int v = 0; v <= 2 * radius; ++v) {
+    const float4* row = &tile[(threadIdx.y + v) * tile_width + threadIdx.x];
+    for (int u = 0; u <= 2 * radius; ++u) add_weighted(sum, weights[tap++], row[u]);
+  }
+  output.at(thread_x(), thread_y()) = to_bytes(sum);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const dim3 block = block_2d(setup.block_size());
+  const dim3 grid = grid_2d(job.input.width, job.input.height, block);
+  const size_t shared = sizeof(float4) * (block.x + 2 * job.radius) * (block.y + 2 * job.radius);
+  if (shared > most_shared_bytes)
+    decline("the tile and its halo do not fit 48 KB of shared memory");
+  decline_if_slow(job.input.pixel_count(), 8.0 * job.weights_2d.size);
+  check_cuda(cudaMemcpyToSymbol(weights, job.weights_2d.data, job.weights_2d.bytes()));
+  return setup.launch([=](Run& run) {
+    blur_tile<<<grid, block, shared, run.stream>>>(job.input, job.output, job.radius);
+  });
+}
+
+const Registration registration{
+    prepare, {.idea = "A shared tile with its halo", .block_sizes = whole_warps(256)}};
+
+}  // namespace
+}  // namespace warplens::blur

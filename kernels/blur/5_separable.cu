@@ -1,0 +1,51 @@
+// Two passes: across, and then down.
+//
+// A Gaussian's square of weights is the product of two lines, so two sums of 2r + 1 taps do the
+// work of one of (2r + 1)². A better algorithm beats all the tuning of the rungs below.
+//
+// Watch the time as the radius grows: it follows the radius now, and not its square.
+#include "blur/blur.hpp"
+
+namespace warplens::blur {
+namespace {
+
+__constant__ float weights[2 * max_radius + 1];
+
+__global__ void blur_across(ImageView<const uchar4> input, ImageView<float4> across, int radius) {
+  const int x = thread_x(), y = thread_y();
+  if (!input.contains(x, y)) return;
+  float4 sum{};
+  for (int d = -radius; d <= radius; ++d)
+    add_weighted(sum, weights[radius + d], to_floats(input.clamped(x + d, y)));
+  across.at(x, y) = sum;  // As floats, so that nothing is rounded twice.
+}
+
+__global__ void blur_down(ImageView<const float4> across, ImageView<uchar4> output, int radius) {
+  const int x = thread_x(), y = thread_y();
+  if (!output.contains(x, y)) return;
+  float4 sum{};
+  for (int d = -radius; d <= radius; ++d)
+    add_weighted(sum, weights[radius + d], across.clamped(x, y + d));
+  output.at(x, y) = to_bytes(sum);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const int width = job.input.width, height = job.input.height;
+  check_cuda(cudaMemcpyToSymbol(weights, job.weights.data, job.weights.bytes()));
+  const ImageView<float4> across{setup.scratch<float4>(width * height).data, width, height,
+                                 size_t(width)};
+  const dim3 block = block_2d(setup.block_size()), grid = grid_2d(width, height, block);
+  return setup.launch([=](Run& run) {
+    run.stage("across",
+              [&] { blur_across<<<grid, block, 0, run.stream>>>(job.input, across, job.radius); });
+    run.stage("down", [&] {
+      blur_down<<<grid, block, 0, run.stream>>>(across.read_only(), job.output, job.radius);
+    });
+  });
+}
+
+const Registration registration{
+    prepare, {.idea = "Separable: across, then down", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::blur

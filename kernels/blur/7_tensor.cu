@@ -1,0 +1,201 @@
+// Both passes as matrix products, on tensor cores.
+//
+// Blurring 16 pixels is multiplying by a banded matrix of weights. A warp walks down a strip 16
+// pixels wide: one product blurs across, and its result is already laid out as the next product,
+// which blurs down, wants it. Nothing but the picture itself leaves the registers.
+//
+// Watch GB/s as the radius grows: the multiply-adds are now nearly free.
+#include <cuda_fp16.h>
+
+#include "blur/blur.hpp"
+#include "core/tensor_cores.cuh"
+
+namespace warplens::blur {
+namespace {
+
+constexpr int side = 16;        // Of a tile.
+constexpr int tiles_ahead = 3;  // How far the prefetch runs in front.
+
+// A byte in the low bits of a half is the denormal byte * 2^-24, so pixels need no conversion if
+// each pass's weights carry 2^12.
+constexpr float weight_scale = 4096;
+
+/// The pixel, or the row, that a matrix index from 0 to 15 stands for. This order gives each lane
+/// four neighbouring pixels, to load and to store in one access.
+__host__ __device__ int place_of(int index) {
+  return index % 8 / 2 * 4 + index / 8 * 2 + index % 2;
+}
+
+/// A tile blurred across, as halves: [channel][half of its columns].
+struct Across {
+  uint2 parts[4][2];
+};
+
+/// Channels `first` and `first + 1` of four pixels, each as a matrix operand.
+__device__ void split_channels(uint4 pixels, int first, uint2& even, uint2& odd) {
+  const unsigned order = first == 0 ? 0x5410 : 0x7632;
+  const unsigned left = __byte_perm(pixels.x, pixels.y, order),
+                 right = __byte_perm(pixels.z, pixels.w, order);
+  even = {left & 0x00ff00ff, right & 0x00ff00ff};
+  odd = {__byte_perm(left, 0, 0x4341), __byte_perm(right, 0, 0x4341)};
+}
+
+__device__ unsigned two_halves(float low, float high) {
+  const __half2 pair = __floats2half2_rn(low, high);
+  return reinterpret_cast<const unsigned&>(pair);
+}
+
+/// Blurs one row for each group of four lanes: half of a tile.
+template <int Bands>
+__device__ void blur_across(const uint4 (&pixels)[Bands], const uint4 (&weights)[Bands],
+                            unsigned (&halves)[4][2]) {
+  float sums[4][4]{};
+#pragma unroll
+  for (int band = 0; band < Bands; ++band) {
+    uint2 channels[4];
+    split_channels(pixels[band], 0, channels[0], channels[1]);
+    split_channels(pixels[band], 2, channels[2], channels[3]);
+#pragma unroll
+    for (int c = 0; c < 4; ++c) multiply_halves(sums[c], weights[band], channels[c]);
+  }
+#pragma unroll
+  for (int c = 0; c < 4; ++c) {
+    halves[c][0] = two_halves(sums[c][0], sums[c][1]);
+    halves[c][1] = two_halves(sums[c][2], sums[c][3]);
+  }
+}
+
+/// Not inlined, so that the few strips at the edges do not cost all the others registers.
+__device__ __noinline__ uint4 load_clamped(const unsigned* row, int x, int width) {
+  const auto at = [&](int i) { return __ldg(row + clamp_to(x + i, 0, width - 1)); };
+  return {at(0), at(1), at(2), at(3)};
+}
+
+/// Four pixels from each band of this lane's two rows.
+template <int Bands>
+__device__ void load_rows(uint4 (&pixels)[2][Bands], ImageView<const unsigned> input, int x, int y, bool inside) {
+  const unsigned* rows[2] = {&input.clamped(0, y), &input.clamped(0, y + 2)};
+  if (inside) {
+#pragma unroll
+    for (int i = 0; i < 2 * Bands; ++i) pixels[i % 2][i / 2] = __ldg(reinterpret_cast<const uint4*>(rows[i % 2] + x + i / 2 * side));
+  } else {
+#pragma unroll
+    for (int i = 0; i < 2 * Bands; ++i) pixels[i % 2][i / 2] = load_clamped(rows[i % 2], x + i / 2 * side, input.width);
+  }
+}
+
+/// Gives four pixels in each of this lane's two rows.
+template <int Bands>
+__device__ void blur_down(const Across (&window)[Bands], const uint4 (&weights)[Bands],
+                          unsigned (&pixels)[2][4]) {
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    float sums[4][4];
+#pragma unroll
+    for (int c = 0; c < 4; ++c) {
+      // Starting from 2^15 + 1/2 leaves the rounded result in the second byte of the float.
+      sums[c][0] = sums[c][1] = sums[c][2] = sums[c][3] = 32768.5F;
+#pragma unroll
+      for (int band = 0; band < Bands; ++band)
+        multiply_halves(sums[c], weights[band], window[band].parts[c][half]);
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const auto pair = [&](int c) {
+        return __byte_perm(__float_as_uint(sums[c][i]), __float_as_uint(sums[c + 1][i]), 0x51);
+      };
+      pixels[i / 2][2 * half + i % 2] = __byte_perm(pair(0), pair(2), 0x5410);
+    }
+  }
+}
+
+/// `Bands` tiles in a line hold the stencil: it reaches 8 * (Bands - 1) pixels.
+template <int Bands>
+__global__ void __launch_bounds__(256)
+    blur_tensor(ImageView<const unsigned> input, ImageView<unsigned> output, const uint4* matrices,
+                int strip_height) {
+  constexpr int reach = side / 2 * (Bands - 1);
+  const int strips_across = divide_up(input.width, side), strip = thread_x() / warp_size;
+  const int left = strip % strips_across * side, top = strip / strips_across * strip_height;
+  const int bottom = min(top + strip_height, input.height);
+  if (top >= bottom) return;
+  const int x = left + 4 * (lane_index() % 4), row = place_of(lane_index() / 4);  // And row + 2.
+  const bool inside = left >= reach && left + side + reach <= input.width;
+
+  uint4 weights[Bands];
+#pragma unroll
+  for (int band = 0; band < Bands; ++band)
+    weights[band] = matrices[band * warp_size + lane_index()];
+
+  Across window[Bands]{};
+  for (int y = top - reach; y - reach < bottom; y += side) {
+    uint4 loaded[2][Bands];
+    load_rows(loaded, input, x - reach, y + row, inside);
+    const int ahead = y + tiles_ahead * side;
+    if (ahead - reach < bottom)
+      prefetch(&input.clamped(left + lane_index() % 2 * 8, ahead + lane_index() / 2));
+
+    unsigned halves[2][4][2];
+    blur_across(loaded[0], weights, halves[0]);
+    blur_across(loaded[1], weights, halves[1]);
+#pragma unroll
+    for (int band = 0; band < Bands - 1; ++band) window[band] = window[band + 1];
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+      window[Bands - 1].parts[i / 2][i % 2] = {halves[0][i / 2][i % 2], halves[1][i / 2][i % 2]};
+    if (y - reach < top) continue;  // The window is not yet full.
+
+    alignas(16) unsigned pixels[2][4];
+    blur_down(window, weights, pixels);
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      const int out_y = y - reach + row + 2 * i;
+      if (output.contains(x, out_y))
+        __stcs(reinterpret_cast<uint4*>(&output.at(x, out_y)), reinterpret_cast<uint4&>(pixels[i]));
+    }
+  }
+}
+
+/// Each lane's part of the banded matrix, as core/tensor_cores.cuh lays it out.
+const uint4* make_matrices(const Job& job, int bands, Setup& setup) {
+  const Span<__half> halves = setup.host_scratch<__half>(bands * warp_size * 8);
+  for (int i = 0; i < halves.size; ++i) {
+    const int band = i / 8 / warp_size, lane = i / 8 % warp_size, word = i % 8 / 2;
+    const int to = place_of(lane / 4 + word % 2 * 8),
+              from = place_of(lane % 4 * 2 + word / 2 * 8 + i % 2);
+    const int tap = job.radius + band * side + from - side / 2 * (bands - 1) - to;
+    if (tap >= 0 && tap < job.weights.size)
+      halves[i] = __float2half(weight_scale * job.weights[tap]);
+  }
+  return reinterpret_cast<const uint4*>(setup.upload(halves.read_only()).data);
+}
+
+template <int Bands>
+Launch prepare_bands(const Job& job, Setup& setup) {
+  const uint4* matrices = make_matrices(job, Bands, setup);
+  const int threads = setup.block_size(), warps = threads / warp_size;
+  // Tall strips waste least on their halo, but there must be enough to keep every warp busy.
+  constexpr int tallest = 128 * (Bands - 1);
+  const int across = divide_up(job.input.width, side);
+  const int at_once = resident_blocks(blur_tensor<Bands>, threads) * warps;
+  const int waves = divide_up(across * divide_up(job.input.height, tallest), at_once);
+  const int height = round_up(divide_up(job.input.height, max(waves * at_once / across, 1)), side);
+  const int blocks = divide_up(across * divide_up(job.input.height, height), warps);
+  return setup.launch([=](Run& run) {
+    blur_tensor<Bands><<<blocks, threads, 0, run.stream>>>(
+        job.input.as<const unsigned>(), job.output.as<unsigned>(), matrices, height);
+  });
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  if (job.radius <= 8) return prepare_bands<2>(job, setup);
+  if (job.radius <= 16) return prepare_bands<3>(job, setup);
+  if (job.radius <= 32) return prepare_bands<5>(job, setup);
+  return job.radius <= 48 ? prepare_bands<7>(job, setup) : prepare_bands<9>(job, setup);
+}
+
+const Registration registration{
+    prepare, {.idea = "Matrix products on tensor cores", .block_sizes = whole_warps(128, 256)}};
+
+}  // namespace
+}  // namespace warplens::blur

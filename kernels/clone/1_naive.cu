@@ -1,0 +1,32 @@
+// A launch a sweep.
+//
+// A sweep needs the whole of the one before, and the end of a launch is the only barrier that all
+// blocks share. A thread takes a cell, and two buffers take turns.
+//
+// Watch the time over the iterations: a few microseconds each, which is the cost of a launch.
+#include "clone/clone.hpp"
+
+namespace warplens::clone {
+namespace {
+
+__global__ void sweep_once(Field field, const float* from, float* to) {
+  if (thread_x() < field.size()) sweep_cell(field, from, to, thread_x());
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const Field field(job, setup);
+  const int threads = setup.block_size(), blocks = divide_up(field.size(), threads);
+  const Launch sweeps = setup.launch([=](Run& run) {
+    for (int sweep = 0; sweep < job.iterations; ++sweep) {
+      sweep_once<<<blocks, threads, 0, run.stream>>>(field, field.values[sweep % 2],
+                                                     field.values[1 - sweep % 2]);
+    }
+  });
+  return with_start_and_paste_on_gpu(job, field, sweeps, field.values[job.iterations % 2], setup);
+}
+
+const Registration registration{prepare,
+                                {.idea = "A launch a sweep", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::clone

@@ -1,0 +1,85 @@
+// Clone: Poisson blending. The patch keeps its own detail, and takes its colour from the picture
+// around it, which seeps inward by one pixel with each Jacobi sweep.
+#pragma once
+
+#include <cmath>
+
+#include "core/version.hpp"
+
+namespace warplens::clone {
+
+struct Job {
+  static constexpr const char* operation = "clone";
+  ImageView<const uchar4> input;
+  ImageView<uchar4> output;
+  /// On the host: the part of the source that has its mask and lies on the picture, which is at
+  /// least one pixel. Its alpha is the mask.
+  ImageView<const uchar4> patch;
+  int left = 0;  ///< Of the patch, in the picture.
+  int top = 0;
+  int iterations = 0;
+};
+
+/// The patch as floats from 0 to 1, with the three channels one above another. No pixel on a
+/// channel's border is interior, so they can be swept as one plane.
+struct Field {
+  int width = 0;
+  int height = 0;
+  float* values[2] = {};  ///< Sweep n reads values[n % 2], and writes the other.
+  float* guide =
+      nullptr;  ///< A quarter of the source's own detail; NaN where a pixel is not interior.
+
+  Field(const Job& job, Setup& setup) : width(job.patch.width), height(3 * job.patch.height) {
+    for (float*& plane : values) plane = setup.scratch<float>(size()).data;
+    guide = setup.scratch<float>(size()).data;
+  }
+  __host__ __device__ int size() const { return width * height; }
+};
+
+__host__ __device__ inline float channel_level(const uchar4& pixel, int channel) {
+  return (&pixel.x)[channel] / 255.0F;
+}
+
+/// Interior pixels start as the source, and all others hold the input.
+__host__ __device__ inline void start_cell(const Job& job, ImageView<const uchar4> patch,
+                                           const Field& field, int i) {
+  const int x = i % patch.width;
+  const int y = i / patch.width % patch.height;
+  const int channel = i / patch.pixel_count();
+  const auto in_mask = [&](int u, int v) { return patch.contains(u, v) && patch.at(u, v).w != 0; };
+  const auto source = [&](int u, int v) { return channel_level(patch.at(u, v), channel); };
+  const bool interior = in_mask(x, y) && in_mask(x - 1, y) && in_mask(x + 1, y) &&
+                        in_mask(x, y - 1) && in_mask(x, y + 1);
+  field.values[0][i] = field.values[1][i] =
+      interior ? source(x, y) : channel_level(job.input.at(job.left + x, job.top + y), channel);
+  field.guide[i] =
+      interior ? source(x, y) -
+                     (source(x - 1, y) + source(x + 1, y) + source(x, y - 1) + source(x, y + 1)) / 4
+               : NAN;
+}
+
+/// One Jacobi step of one cell.
+__host__ __device__ inline void sweep_cell(const Field& field, const float* from, float* to,
+                                           int i) {
+  const float guide = field.guide[i];
+  if (std::isnan(guide)) return;
+  to[i] = clamp_to(
+      (from[i - 1] + from[i + 1] + from[i - field.width] + from[i + field.width]) / 4 + guide, 0.0F,
+      1.0F);
+}
+
+/// Into an output that already holds the input. Alpha stays the picture's.
+__host__ __device__ inline void paste_cell(const Job& job, const float* values, int i) {
+  uchar4& pixel = job.output.at(job.left + i % job.patch.width,
+                                job.top + i / job.patch.width % job.patch.height);
+  (&pixel.x)[i / job.patch.pixel_count()] = to_byte(255 * values[i]);
+}
+
+/// Puts the stages "start" and "paste" around a version's sweeps, which leave their last values in
+/// `result`.
+Launch with_start_and_paste_on_cpu(const Job& job, const Field& field, Launch sweeps,
+                                   const float* result, Setup& setup);
+Launch with_start_and_paste_on_gpu(const Job& job, const Field& field, Launch sweeps,
+                                   const float* result, Setup& setup);
+
+}  // namespace warplens::clone

@@ -1,0 +1,84 @@
+#include "core/operation.hpp"
+
+#include "clone/clone.hpp"
+#include "clone/patch.hpp"
+#include "core/random_image.hpp"
+
+namespace warplens::clone {
+namespace {
+
+constexpr int longest_side = 16384;
+
+Patch patch_for(const Arguments& arguments, Size picture) {
+  const auto& source = std::get<Image>(arguments.at("source"));
+  return cut_patch(source.empty() ? draw_source() : source, std::get<Point>(arguments.at("offset")),
+                   picture);
+}
+
+Cost cost(Size size, const Arguments& arguments) {
+  const auto cells = 3 * static_cast<double>(patch_for(arguments, size).pixels.size().area());
+  return {.bytes = 8 * static_cast<double>(size.area()),
+          .flops = 5 * cells * std::get<int>(arguments.at("iterations"))};
+}
+
+Launch bind(const Binding& binding, Setup& setup) {
+  const Patch& patch = setup.keep<Patch>(patch_for(binding.arguments, binding.input.size()));
+  return setup.prepare(Job{.input = binding.input.view<const uchar4>(),
+                           .output = binding.outputs[0].view<uchar4>(),
+                           .patch = patch.pixels.view<const uchar4>(),
+                           .left = patch.corner.x,
+                           .top = patch.corner.y,
+                           .iterations = binding.argument<int>("iterations")});
+}
+
+std::vector<Arguments> awkward_arguments() {
+  const Image noise = random_bits<Format::rgba8>({150, 60}, 5);
+  Image ragged = random_bits<Format::rgba8>({99, 33}, 6);
+  ragged.set_transparent(true);
+  return {{{"iterations", 0}},
+          {{"iterations", 1}, {"source", noise}},
+          {{"iterations", 45}, {"source", noise}, {"offset", Point{-7, -9}}},
+          {{"iterations", 21}, {"source", ragged}, {"offset", Point{200, 10}}},
+          {{"iterations", 2}, {"offset", Point{longest_side, 0}}}};
+}
+
+Operation describe() {
+  using enum Parameter::Type;
+  return {
+      .name = "clone",
+      .title = "Clone",
+      .summary = "Pastes a patch without a seam, by Jacobi sweeps of Poisson's equation.",
+      .position = 5,
+      .outputs = {{.name = "picture", .tolerance = {.difference = 1}}},
+      .parameters = {{.name = "source",
+                      .type = image,
+                      .default_value = Image(),
+                      .minimum = 1,
+                      .maximum = longest_side,
+                      .help =
+                          "The patch. Its mask is its alpha, or else all that is not pure white. "
+                          "Without it, a drawn planet serves."},
+                     {.name = "offset",
+                      .type = point,
+                      .default_value = Point{},
+                      .minimum = -longest_side,
+                      .maximum = 1 << 20,
+                      .help = "Where the source's top left corner goes."},
+                     {.name = "iterations",
+                      .default_value = 800,
+                      .maximum = 10000,
+                      .help =
+                          "Jacobi sweeps. With each, the surroundings seep one pixel further in."}},
+      .stages = {"start", "sweeps", "paste"},
+      .teaches_launch_gaps = true,
+      .cost = cost,
+      .bind = bind,
+      .random_input = random_bits<Format::rgba8>,
+      .awkward_arguments = awkward_arguments,
+  };
+}
+
+const OperationRegistration registration{describe};
+
+}  // namespace
+}  // namespace warplens::clone

@@ -1,0 +1,22 @@
+// The stages before and after the sweeps, for the CPU versions.
+#include <algorithm>
+
+#include "clone/clone.hpp"
+
+namespace warplens::clone {
+
+Launch with_start_and_paste_on_cpu(const Job& job, const Field& field, Launch sweeps,
+                                   const float* result, Setup& setup) {
+  return setup.launch([=](Run& run) {
+    run.stage("start", [&] {
+      for (int i = 0; i < field.size(); ++i) start_cell(job, job.patch, field, i);
+    });
+    run.stage("sweeps", [&] { sweeps(run); });
+    run.stage("paste", [&] {
+      std::copy_n(job.input.data, job.input.stride * job.input.height, job.output.data);
+      for (int i = 0; i < field.size(); ++i) paste_cell(job, result, i);
+    });
+  });
+}
+
+}  // namespace warplens::clone

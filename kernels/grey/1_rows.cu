@@ -1,0 +1,28 @@
+// A thread a row.
+//
+// The CPU's outer loop becomes the grid, and the inner one stays. That is a few thousand threads,
+// where a large GPU wants a few hundred thousand to hide the latency of memory.
+//
+// Watch the number of blocks against the card's multiprocessors: most have nothing to do.
+#include "grey/grey.hpp"
+
+namespace warplens::grey {
+namespace {
+
+__global__ void grey_row(ImageView<const uchar4> input, ImageView<uint8_t> output) {
+  const int y = blockIdx.x * blockDim.x + threadIdx.x;
+  if (y >= input.height) return;
+  for (int x = 0; x < input.width; ++x) output.at(x, y) = grey_of(input.at(x, y));
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  decline_if_slow(job.input.height, 20.0 * job.input.width);
+  const int threads = setup.block_size(), blocks = divide_up(job.input.height, threads);
+  return setup.launch(
+      [=](Run& run) { grey_row<<<blocks, threads, 0, run.stream>>>(job.input, job.output); });
+}
+
+const Registration registration{prepare, {.idea = "A thread a row", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::grey

@@ -1,0 +1,60 @@
+// A tile in shared memory.
+//
+// Neighbouring windows overlap almost wholly, so a block loads and clamps its tile and halo once,
+// and keeps the template beside it. The arithmetic is that of the rung below.
+//
+// Watch the match's bar: what remains is nine multiply-adds for every pixel of every window.
+#include "redeye/direct_match.hpp"
+
+namespace warplens::redeye {
+namespace {
+
+constexpr size_t most_shared_bytes = 48 * 1024;
+
+__global__ void match_tiled(Job job, ImageView<const uchar4> eye) {
+  extern __shared__ uchar4 tile[];
+  const int tile_width = blockDim.x + eye.width - 1, tile_height = blockDim.y + eye.height - 1;
+  const int left = blockIdx.x * blockDim.x - eye.width / 2,
+            top = blockIdx.y * blockDim.y - eye.height / 2;
+  uchar4* wanted = tile + tile_width * tile_height;
+  for (int v = threadIdx.y; v < tile_height; v += blockDim.y) {
+    for (int u = threadIdx.x; u < tile_width; u += blockDim.x) {
+      tile[v * tile_width + u] = job.input.clamped(left + u, top + v);
+      if (eye.contains(u, v)) wanted[v * eye.width + u] = eye.at(u, v);
+    }
+  }
+  __syncthreads();  // Threads read what others loaded, so none may leave before this.
+  if (!job.input.contains(thread_x(), thread_y())) return;
+
+  PixelSums sums;
+  for (int v = 0; v < eye.height; ++v) {
+    const uchar4* row = &tile[(threadIdx.y + v) * tile_width + threadIdx.x];
+    for (int u = 0; u < eye.width; ++u) sums.add(row[u], *wanted++);
+  }
+  job.scores.at(thread_x(), thread_y()) = sums.score(job);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const dim3 block = block_2d(setup.block_size());
+  const dim3 grid = grid_2d(job.input.width, job.input.height, block);
+  const size_t shared =
+      sizeof(uchar4) *
+      ((block.x + job.eye.width - 1) * (block.y + job.eye.height - 1) + job.eye.pixel_count());
+  if (shared > most_shared_bytes)
+    decline("the tile and the template do not fit 48 KB of shared memory");
+  decline_if_slow(job.input.pixel_count(), 16.0 * job.eye.pixel_count());
+  const ImageView<const uchar4> eye = setup.upload(job.eye);
+  const Launch sort_and_repair = prepare_sort_and_repair_on_gpu(job, setup);
+  return setup.launch([=](Run& run) {
+    run.stage("match", [&] { match_tiled<<<grid, block, shared, run.stream>>>(job, eye); });
+    sort_and_repair(run);
+  });
+}
+
+const Registration registration{prepare,
+                                {.idea = "The match from a shared tile",
+                                 .block_sizes = whole_warps(256),
+                                 .stage_choices = {"sort"}}};
+
+}  // namespace
+}  // namespace warplens::redeye

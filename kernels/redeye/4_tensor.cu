@@ -1,0 +1,208 @@
+// The match as matrix products, on tensor cores.
+//
+// Sliding one row of the template along 16 pixels is multiplying by a banded matrix of its bytes,
+// and one instruction does that for eight such groups at once, exactly. A band of ones gives the
+// window's sums in the same way. A warp takes one channel, and walks down a strip 128 pixels wide.
+//
+// Watch the stages: the match now takes less time than the sort.
+#include "core/tensor_cores.cuh"
+#include "redeye/redeye.hpp"
+
+namespace warplens::redeye {
+namespace {
+
+constexpr int strip_width = 128;
+constexpr int rows_at_once = 8;  // Each row that is loaded serves this many rows of scores.
+constexpr int chunk = 32;        // The bytes of a row that one product takes.
+constexpr int strip_height = 64;
+
+/// The channels apart, with their edge pixels repeated so that a window starts at its own pixel.
+struct Planes {
+  uint8_t* data;
+  int pitch, height;
+  __device__ uint8_t* row(int channel, int y) const {
+    return data + (size_t(channel) * height + y) * pitch;
+  }
+};
+
+/// The lanes' parts of the banded matrices: [channel][chunk][row], and then ones, [chunk].
+struct Bands {
+  const uint4* data;
+  int chunks;
+};
+
+__global__ void split_channels(Job job, Planes planes) {
+  const unsigned words = planes.pitch / 4, index = thread_x();
+  const int x = index % words * 4, y = index / words;
+  if (y >= planes.height) return;
+  const ImageView<const unsigned> input = job.input.as<const unsigned>();
+  unsigned pixels[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+    pixels[i] = input.clamped(x + i - job.eye.width / 2, y - job.eye.height / 2);
+#pragma unroll
+  for (int channel = 0; channel < 3; ++channel) {
+    const unsigned order = 0x40 + 0x11 * channel;
+    *reinterpret_cast<unsigned*>(planes.row(channel, y) + x) = __byte_perm(
+        __byte_perm(pixels[0], pixels[1], order), __byte_perm(pixels[2], pixels[3], order), 0x5410);
+  }
+}
+
+/// Squares four bytes, into a word of low bytes and a word of high ones.
+__device__ void square_bytes(unsigned bytes, unsigned& low, unsigned& high) {
+  const auto two_squares = [](unsigned pair) {
+    return (pair & 0xff) * (pair & 0xff) + (pair & 0xff00) * (pair & 0xff00);
+  };
+  const unsigned first = two_squares(bytes), second = two_squares(bytes >> 16);
+  low = __byte_perm(first, second, 0x6420);
+  high = __byte_perm(first, second, 0x7531);
+}
+
+/// Adds a row to this lane's four windows, or with a Sign of -1 takes it out.
+template <int Sign>
+__device__ void add_row(WindowSums (&windows)[4], const uint2* row, const uint4* ones, int chunks) {
+  int values[4]{}, lows[4]{}, highs[4]{};
+  for (int c = 0; c < chunks; ++c) {
+    const uint2 bytes = __ldg(row + c * chunk / sizeof(uint2));
+    const uint4 band = __ldg(ones + c * warp_size);
+    uint2 low, high;
+    square_bytes(bytes.x, low.x, high.x);
+    square_bytes(bytes.y, low.y, high.y);
+    multiply_bytes(values, band, bytes);
+    multiply_bytes(lows, band, low);
+    multiply_bytes(highs, band, high);
+  }
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    windows[i].values += Sign * values[i];
+    windows[i].squares += Sign * (lows[i] + 256 * highs[i]);
+  }
+}
+
+/// One chunk of every row of the template. `pitch` is in units of `rows`.
+__device__ void add_products(int (&products)[rows_at_once][4], const uint2* rows, int pitch,
+                             const uint4* bands, int eye_height) {
+  uint2 ring[rows_at_once];  // Going down the template brings in one new row a step.
+#pragma unroll
+  for (int i = 0; i < rows_at_once - 1; ++i, rows += pitch) ring[i] = __ldg(rows);
+  const auto step = [&](int phase) {
+    ring[(phase + rows_at_once - 1) % rows_at_once] = __ldg(rows + phase * pitch);
+    const uint4 band = __ldg(bands + phase * warp_size);
+#pragma unroll
+    for (int i = 0; i < rows_at_once; ++i)
+      multiply_bytes(products[i], band, ring[(phase + i) % rows_at_once]);
+  };
+  for (; eye_height >= rows_at_once; eye_height -= rows_at_once) {
+#pragma unroll
+    for (int phase = 0; phase < rows_at_once; ++phase) step(phase);
+    rows += rows_at_once * pitch;
+    bands += rows_at_once * warp_size;
+  }
+#pragma unroll
+  for (int phase = 0; phase < rows_at_once - 1; ++phase) {
+    if (phase < eye_height) step(phase);
+  }
+}
+
+/// With Chunks fixed, the loops over them unroll. 0 leaves it to run time.
+template <int Chunks>
+__global__ void __launch_bounds__(3 * warp_size, 6)
+    match_tensor(const __grid_constant__ Job job, Planes planes, Bands bands) {
+  __shared__ float correlations[3][rows_at_once][strip_width];
+  const int channel = warp_index(), group = lane_index() / 4, quarter = lane_index() % 4;
+  const int chunks = Chunks ? Chunks : bands.chunks, eye_height = job.eye.height;
+  const int strips_across = divide_up(job.input.width, strip_width),
+            pitch = planes.pitch / sizeof(uint2);
+  const int left = blockIdx.x % strips_across * strip_width,
+            top = blockIdx.x / strips_across * strip_height;
+  // Column g of a product is the group of 16 pixels that starts 16g into the strip.
+  const uint2* rows =
+      reinterpret_cast<const uint2*>(planes.row(channel, top) + left + 16 * group) + quarter;
+  const uint4* eye = bands.data + channel * chunks * eye_height * warp_size + lane_index();
+  const uint4* ones = bands.data + 3 * chunks * eye_height * warp_size + lane_index();
+
+  WindowSums windows[4];
+#pragma unroll 4
+  for (int v = 0; v < eye_height - 1; ++v) add_row<1>(windows, rows + v * pitch, ones, chunks);
+  for (int y = top; y < min(top + strip_height, job.input.height);
+       y += rows_at_once, rows += rows_at_once * pitch) {
+    int products[rows_at_once][4]{};
+#pragma unroll 1
+    for (int c = 0; c < chunks; ++c) {
+      add_products(products, rows + c * chunk / sizeof(uint2), pitch,
+                   eye + c * eye_height * warp_size, eye_height);
+    }
+    __syncthreads();  // The last rows' correlations have been read.
+#pragma unroll
+    for (int row = 0; row < rows_at_once; ++row) {
+      add_row<1>(windows, rows + (row + eye_height - 1) * pitch, ones, chunks);
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        windows[i].products = products[row][i];
+        const int x = 16 * (2 * quarter + i % 2) + group + i / 2 * 8;
+        correlations[channel][row][x ^ 8 * quarter] =
+            correlation(windows[i], job.eye_channels[channel]);  // ^ parts the banks.
+      }
+      add_row<-1>(windows, rows + row * pitch, ones, chunks);
+    }
+    __syncthreads();  // All three channels are there.
+    for (int row = channel; row < rows_at_once && y + row < job.input.height; row += 3) {
+#pragma unroll
+      for (int part = 0; part < strip_width / warp_size; ++part) {
+        const int x = part * warp_size + lane_index(), at = x ^ 8 * part;
+        const float score =
+            correlations[0][row][at] * correlations[1][row][at] * correlations[2][row][at];
+        if (left + x < job.input.width) __stcs(&job.scores.at(left + x, y + row), score);
+      }
+    }
+  }
+}
+
+/// Laid out as core/tensor_cores.cuh says, but with a lane's two words of k side by side.
+Bands make_bands(ImageView<const uchar4> eye, Setup& setup) {
+  const int chunks = divide_up(eye.width + 15, chunk), eye_bands = 3 * chunks * eye.height;
+  const Span<uint8_t> bytes = setup.host_scratch<uint8_t>((eye_bands + chunks) * warp_size * 16);
+  for (int i = 0; i < bytes.size; ++i) {
+    const int band = i / 16 / warp_size, lane = i / 16 % warp_size, word = i % 16 / 4;
+    const bool of_eye = band < eye_bands;
+    const int c = of_eye ? band / eye.height % chunks : band - eye_bands;
+    const int u = c * chunk + 8 * (lane % 4) + word / 2 * 4 + i % 4 - (lane / 4 + word % 2 * 8);
+    if (u < 0 || u >= eye.width) continue;
+    bytes[i] = of_eye ? channel_of(eye.at(u, band % eye.height), band / eye.height / chunks) : 1;
+  }
+  return {reinterpret_cast<const uint4*>(setup.upload(bytes.read_only()).data), chunks};
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const Launch match = prepare_tensor_match(job, setup);
+  const Launch sort_and_repair = prepare_sort_and_repair_on_gpu(job, setup);
+  return setup.launch([=](Run& run) {
+    run.stage("match", [&] { match(run); });
+    sort_and_repair(run);
+  });
+}
+
+const Registration registration{prepare,
+                                {.idea = "Exact matrix products on tensor cores",
+                                 .block_sizes = only_block_size(3 * warp_size),
+                                 .stage_choices = {"sort"}}};
+
+}  // namespace
+
+Launch prepare_tensor_match(const Job& job, Setup& setup) {
+  const Bands bands = make_bands(job.eye, setup);
+  const int strips_across = divide_up(job.input.width, strip_width);
+  Planes planes{nullptr,
+                strips_across * strip_width + round_up(bands.chunks * chunk - 16, strip_width),
+                round_up(job.input.height, rows_at_once) + job.eye.height - 1};
+  planes.data = setup.scratch<uint8_t>(size_t{3} * planes.pitch * planes.height).data;
+  const unsigned splitting_blocks = (size_t(planes.pitch / 4) * planes.height + 255) / 256;
+  const int strips = strips_across * divide_up(job.input.height, strip_height);
+  const auto match = bands.chunks == 2 ? match_tensor<2> : match_tensor<0>;
+  return setup.launch([=](Run& run) {
+    split_channels<<<splitting_blocks, 256, 0, run.stream>>>(job, planes);
+    match<<<strips, 3 * warp_size, 0, run.stream>>>(job, planes, bands);
+  });
+}
+
+}  // namespace warplens::redeye

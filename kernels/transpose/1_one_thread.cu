@@ -1,0 +1,26 @@
+// One thread.
+//
+// The CPU's two loops, unchanged, in a kernel. It is right, which is the first step; and it shows
+// that a single GPU thread is far slower than a single CPU core.
+//
+// Watch it against cpu-serial. A GPU is built for throughput, and has no cure for latency.
+#include "transpose/transpose.hpp"
+
+namespace warplens::transpose {
+namespace {
+
+__global__ void transpose_alone(Job job) {
+  for (int y = 0; y < job.input.height; ++y) {
+    for (int x = 0; x < job.input.width; ++x) job.output.at(y, x) = job.input.at(x, y);
+  }
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  decline_if_slow(1, 15.0 * job.input.pixel_count());
+  return setup.launch([=](Run& run) { transpose_alone<<<1, 1, 0, run.stream>>>(job); });
+}
+
+const Registration registration{prepare, {.idea = "One thread", .block_sizes = only_block_size(1)}};
+
+}  // namespace
+}  // namespace warplens::transpose

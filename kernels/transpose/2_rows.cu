@@ -1,0 +1,27 @@
+// A thread a row.
+//
+// The outer loop becomes the grid. Thousands of threads now wait for memory at once, but a large
+// GPU has room for hundreds of thousands.
+//
+// Watch the number of blocks against the card's multiprocessors.
+#include "transpose/transpose.hpp"
+
+namespace warplens::transpose {
+namespace {
+
+__global__ void transpose_row(Job job) {
+  const int y = thread_x();
+  if (y >= job.input.height) return;
+  for (int x = 0; x < job.input.width; ++x) job.output.at(y, x) = job.input.at(x, y);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  decline_if_slow(job.input.height, 15.0 * job.input.width);
+  const int threads = setup.block_size(), blocks = divide_up(job.input.height, threads);
+  return setup.launch([=](Run& run) { transpose_row<<<blocks, threads, 0, run.stream>>>(job); });
+}
+
+const Registration registration{prepare, {.idea = "A thread a row", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::transpose

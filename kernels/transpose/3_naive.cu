@@ -1,0 +1,27 @@
+// A thread an element.
+//
+// Both loops become the grid, which fills the GPU. A warp's reads coalesce, but its writes land a
+// whole row apart: 32 transactions, each for 4 useful bytes.
+//
+// Watch GB/s against the copy rate: the writes hold it back.
+#include "transpose/transpose.hpp"
+
+namespace warplens::transpose {
+namespace {
+
+__global__ void transpose_element(Job job) {
+  const int x = thread_x(), y = thread_y();
+  if (job.input.contains(x, y)) job.output.at(y, x) = job.input.at(x, y);
+}
+
+Launch prepare(const Job& job, Setup& setup) {
+  const dim3 block = block_2d(setup.block_size());
+  const dim3 grid = grid_2d(job.input.width, job.input.height, block);
+  return setup.launch([=](Run& run) { transpose_element<<<grid, block, 0, run.stream>>>(job); });
+}
+
+const Registration registration{prepare,
+                                {.idea = "A thread an element", .block_sizes = any_block_size}};
+
+}  // namespace
+}  // namespace warplens::transpose
