@@ -76,9 +76,12 @@ void main() {
   vec2 in_pane = gl_FragCoord.xy;
   bool left = in_pane.x < divider;
   if (mode == SIDE_BY_SIDE && !left) in_pane.x -= divider;
-  vec2 position = (in_pane - origin) / zoom;
-  if (any(lessThan(position, vec2(0.0))) ||
-      any(greaterThanEqual(position, vec2(textureSize(result_picture, 0))))) {
+  bool shows_input = mode == INPUT || (left && (mode == WIPE || mode == SIDE_BY_SIDE));
+  // The two differ in shape after a transpose, and are centred on one another.
+  ivec2 input_size = textureSize(input_picture, 0), result_size = textureSize(result_picture, 0);
+  ivec2 size = shows_input ? input_size : result_size;
+  vec2 position = (in_pane - origin) / zoom - vec2((max(input_size, result_size) - size) / 2);
+  if (any(lessThan(position, vec2(0.0))) || any(greaterThanEqual(position, vec2(size)))) {
     colour = vec4(background, 1.0);
     return;
   }
@@ -88,7 +91,7 @@ void main() {
     shown = difference(position);
   } else {
     vec4 pixel;
-    if (mode == INPUT || (mode != RESULT && left)) {
+    if (shows_input) {
       pixel = resample(input_picture, input_is_linear, position);
     } else {
       pixel = resample(result_picture, false, position);

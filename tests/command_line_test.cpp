@@ -183,6 +183,26 @@ TEST_F(CommandLine, BenchGivesCheckedTimes) {
   EXPECT_THAT(run(bench).out, HasSubstr("blur, 64x48, radius 2, sigma 2"));
 }
 
+TEST_F(CommandLine, BenchSweepsSizesOverAnyInput) {
+  for (const std::string& input : {std::string("flat"), photo}) {
+    const json document = run_for_json({"bench", "grey", "--kernel", "best", "--sweep", "size",
+                                        "--size", "700x400", "--input", input, "--json"});
+    std::vector<int> widths;
+    for (const json& row : document["results"]) widths.push_back(row["width"]);
+    EXPECT_THAT(widths, testing::ElementsAre(160, 640, 700));
+    EXPECT_EQ(document["input"], input);
+  }
+}
+
+TEST_F(CommandLine, OnAGpuBenchSweepsBlocksAndSkipsWhatWouldFreezeIt) {
+  if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  const json sweep = run_for_json(
+      {"bench", "grey", "--kernel", "naive", "--sweep", "block", "--size", "64x64", "--json"});
+  EXPECT_EQ(sweep["results"].size(), find_version("grey", "naive").notable_block_sizes().size());
+  const json slow = run_for_json({"bench", "transpose", "--kernel", "one-thread", "--json"});
+  EXPECT_THAT(slow["skipped"][0]["reason"].get<std::string>(), HasSubstr("would hold the GPU"));
+}
+
 TEST_F(CommandLine, CheckPasses) {
   const Outcome outcome = run({"check", "grey", "scan", "--quick"});
   EXPECT_EQ(outcome.exit_code, 0);

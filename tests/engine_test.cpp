@@ -3,6 +3,7 @@
 
 #include "engine/background_engine.hpp"
 #include "engine/compare.hpp"
+#include "engine/gpu_health.hpp"
 #include "engine/resolve.hpp"
 #include "support/images.hpp"
 
@@ -142,6 +143,13 @@ TEST(Gpus, ChoosesAmongSeveralAndNamesWhatIsUnusable) {
   EXPECT_THAT([&] { return survey.choose("cuda:0"); }, testing::ThrowsMessage<Error>("too old"));
   EXPECT_THAT([&] { return survey.choose("cuda:3"); },
               testing::ThrowsMessage<Error>(HasSubstr("cuda:2")));
+}
+
+TEST(Gpus, OnlyHeatAndPowerCountAsThrottling) {
+  const auto cause = [](unsigned long long bits) { return GpuHealth{"", 0, bits}.throttled_by(); };
+  EXPECT_EQ(cause(0x01), std::nullopt);  // Idle.
+  EXPECT_EQ(cause(0x05), "its power limit");
+  EXPECT_EQ(cause(0x48), "heat");
 }
 
 TEST(Samples, HaveAMedianASpreadAndAUnit) {

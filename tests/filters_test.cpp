@@ -1,5 +1,6 @@
-// The definitions of grey, blur and tonemap, on cases that can be worked out by hand.
+// The definitions of the filters but redeye, on cases that can be worked out by hand.
 #include <cmath>
+#include <numbers>
 
 #include "support/images.hpp"
 
@@ -30,7 +31,7 @@ INSTANTIATE_TEST_SUITE_P(Definition, Grey, versions("grey"), version_name);
 class Blur : public VersionTest {};
 
 // With this sigma a neighbour weighs half, so a line of weights is 1/4, 1/2, 1/4.
-Arguments binomial() { return {{"radius", 1}, {"sigma", 1 / std::sqrt(2 * std::log(2.0))}}; }
+Arguments binomial() { return {{"radius", 1}, {"sigma", 1 / std::sqrt(2 * std::numbers::ln2)}}; }
 
 std::vector<int> reds_of(const Image& picture) {
   std::vector<int> reds;
@@ -103,6 +104,47 @@ TEST_P(Tonemap, LinearisesBytesAndKeepsAlpha) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Definition, Tonemap, versions("tonemap"), version_name);
+
+class Transpose : public VersionTest {};
+
+TEST_P(Transpose, SwapsRowsAndColumns) {
+  const Image picture = run(image_of<uint32_t>({3, 2}, Format::rgba8, {1, 2, 3, 4, 5, 6})).picture;
+  EXPECT_EQ(picture.size(), (Size{2, 3}));
+  EXPECT_THAT(values_of<uint32_t>(picture), ElementsAre(1, 4, 2, 5, 3, 6));
+}
+
+INSTANTIATE_TEST_SUITE_P(Definition, Transpose, versions("transpose", true), version_name);
+
+class Clone : public VersionTest {
+ protected:
+  /// The red of the middle row, after a source of 4x3 with two interior pixels is pasted on a flat
+  /// 100.
+  static std::vector<int> paste(const Image& source, int iterations, Point offset = {1, 0}) {
+    const Image picture = run(rgba_image({6, 3}, {{100, 0, 0, 255}}),
+                              {{"source", source}, {"offset", offset}, {"iterations", iterations}})
+                              .picture;
+    const std::vector<int> reds = reds_of(picture);
+    return {reds.begin() + 6, reds.begin() + 12};
+  }
+};
+
+TEST_P(Clone, SweepsFromTheSourceTowardsItsDetailOnThePicture) {
+  const Image source = rgba_image({4, 3}, {{20, 0, 0, 255}});
+  source.view<uchar4>().at(1, 1).x = 60;
+  EXPECT_THAT(paste(source, 0), ElementsAre(100, 100, 60, 20, 100, 100));
+  // (300 + 20 + 4 * 60 - 80) / 4, and (300 + 60 + 4 * 20 - 120) / 4.
+  EXPECT_THAT(paste(source, 1), ElementsAre(100, 100, 120, 80, 100, 100));
+  EXPECT_THAT(paste(source, 50), ElementsAre(100, 100, 140, 100, 100, 100));
+  // A pixel on the picture's edge is not interior.
+  EXPECT_THAT(paste(source, 0, {-1, 0}), ElementsAre(100, 20, 100, 100, 100, 100));
+}
+
+TEST_P(Clone, AnEmptyMaskChangesNothing) {
+  EXPECT_THAT(paste(rgba_image({4, 3}, {{255, 255, 255, 255}}), 0), Each(100));
+  EXPECT_THAT(paste(rgba_image({4, 3}, {{9, 9, 9, 0}}), 0), Each(100));
+}
+
+INSTANTIATE_TEST_SUITE_P(Definition, Clone, versions("clone"), version_name);
 
 }  // namespace
 }  // namespace warplens::test

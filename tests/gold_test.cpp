@@ -1,5 +1,6 @@
 // Against the gold images of Udacity's cs344, which may not ship with Warplens. WARPLENS_GOLD names
 // their folder.
+#include <cmath>
 #include <cstdlib>
 
 #include "core/convert.hpp"
@@ -42,6 +43,13 @@ TEST_P(GoldTonemap, IsMatched) {
   expect_gold("memorial.exr", "tonemap_gold.png", {.difference = 1, .outlier_share = 0.001});
 }
 INSTANTIATE_TEST_SUITE_P(Course, GoldTonemap, versions("tonemap", true), version_name);
+
+class GoldClone : public Gold {};
+TEST_P(GoldClone, IsMatched) {
+  expect_gold("clone_destination.png", "clone_gold.png", {.difference = 1},
+              {{"source", load("clone_source.png")}});
+}
+INSTANTIATE_TEST_SUITE_P(Course, GoldClone, versions("clone"), version_name);
 
 class GoldRedeye : public Gold {};
 TEST_P(GoldRedeye, IsMatched) {

@@ -43,6 +43,16 @@ TEST_P(Scan, IsExclusiveAndWraps) {
 
 INSTANTIATE_TEST_SUITE_P(Definition, Scan, versions("scan", true), version_name);
 
+class Compact : public VersionTest {};
+
+TEST_P(Compact, KeepsTheIndicesAboveTheThresholdInOrder) {
+  EXPECT_THAT(values_of<uint32_t>(run(floats({0.9F, 0.5F, NAN, 0.51F, 0, 1})).outputs[1]),
+              ElementsAre(0, 3, 5));
+  EXPECT_THAT(values_of<uint32_t>(run(floats({0, 0})).outputs[0]), ElementsAre(0));
+}
+
+INSTANTIATE_TEST_SUITE_P(Definition, Compact, versions("compact", true), version_name);
+
 class Sort : public VersionTest {};
 
 TEST_P(Sort, IsStableAndUnsigned) {

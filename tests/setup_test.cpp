@@ -40,7 +40,7 @@ class FileServer {
         .sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
     auto* generic = reinterpret_cast<sockaddr*>(&address);
     socklen_t length = sizeof address;
-    if (bind(listener_, generic, length) != 0 || listen(listener_, 4) != 0 ||
+    if (listener_ < 0 || bind(listener_, generic, length) != 0 || listen(listener_, 4) != 0 ||
         getsockname(listener_, generic, &length) != 0) {
       throw std::runtime_error("cannot listen on loopback");
     }

@@ -2,12 +2,14 @@ add_library(warplens_cli STATIC
   apply.cpp
   bench.cpp
   bench_output.cpp
+  bench_plan.cpp
   check.cpp
   command_line.cpp
   devices.cpp
   json_output.cpp
   list.cpp
   options.cpp
+  speed_table.cpp
   window.cpp)
 target_include_directories(warplens_cli PUBLIC ..)
 target_compile_definitions(warplens_cli PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")

@@ -97,7 +97,7 @@ StepReport filter_file(Engine& engine, Request request, const Task& task) {
 bool apply(const ApplyOptions& options, const std::string& device_name) {
   if (find_operation(options.operation).role != Operation::Role::filter) {
     throw UsageError(options.operation +
-                     " is a primitive and makes no picture; bench and check run it");
+                     " is a primitive and no filter; the window, bench and check run it");
   }
   const Step step = make_step(options.operation, options.step);
   const Device device = choose_device(device_name);

@@ -3,57 +3,15 @@
 #include <span>
 
 #include "cli/bench_output.hpp"
-#include "cli/commands.hpp"
+#include "core/convert.hpp"
+#include "engine/check_cases.hpp"
 #include "engine/engine.hpp"
-#include "engine/resolve.hpp"
+#include "engine/gpu_health.hpp"
+#include "io/image_files.hpp"
+#include "io/resample.hpp"
 
 namespace warplens::cli {
 namespace {
-
-const Version& version_of(const BenchRow& row) {
-  return find_version(row.step.operation, row.step.version);
-}
-
-/// The rows of one operation. A setting or a block size goes to the versions that take it.
-std::vector<BenchRow> plan_rows(const Operation& operation, const BenchOptions& options,
-                                Device device, bool gpu_only) {
-  StepOptions step_options;
-  std::ranges::copy_if(
-      options.settings, std::back_inserter(step_options.settings),
-      [&](const std::string& setting) { return takes_setting(operation, setting); });
-  const Step common = make_step(operation.name, step_options);
-  resolve(common, device);  // Refuses an illegal setting even where no row would use it.
-
-  std::vector<BenchRow> rows;
-  for (const Version* version : select_versions(operation, options.versions, device)) {
-    const bool fits_device = version->needs_gpu() ? device.is_gpu() : !gpu_only;
-    if (options.versions.empty() && !fits_device) continue;
-    Step step = common;
-    step.version = version->name;
-    std::erase_if(step.stage_versions, [&](const auto& choice) {
-      return std::ranges::count(version->stage_choices, choice.first) == 0;
-    });
-    const bool takes_block = version->allows_block_size(options.block_size);
-    if (takes_block) step.block_size = options.block_size;
-    rows.push_back({.step = resolve(step, device)});
-    if (options.block_size > 0 && !takes_block && version->kind == Version::Kind::cuda) {
-      rows.back().why_skipped = std::format("it takes no block of {} threads", options.block_size);
-    }
-  }
-  return rows;
-}
-
-void expect_settings(const std::vector<const Operation*>& selected, const BenchOptions& options) {
-  for (const std::string& setting : options.settings) {
-    const auto takes = [&](const Operation* operation) {
-      return takes_setting(*operation, setting);
-    };
-    if (std::ranges::any_of(selected, takes)) continue;
-    if (selected.size() == 1)
-      make_step(selected[0]->name, {.settings = {setting}});  // Throws, with the choices.
-    throw UsageError(std::format("none of these operations takes --set {}", setting));
-  }
-}
 
 /// Checks a version, and then times it. Returns false if it failed or is wrong.
 bool measure(Engine& engine, Request request, const Timing& timing, BenchRow& row) {
@@ -90,7 +48,7 @@ void add_ratios(std::span<BenchRow> rows) {
   };
   const auto first_time_of = [&](Version::Kind kind) -> std::optional<double> {
     for (const BenchRow& row : rows) {
-      if (version_of(row).kind == kind && time_of(row)) return time_of(row);
+      if (row.version().kind == kind && time_of(row)) return time_of(row);
     }
     return {};
   };
@@ -104,48 +62,71 @@ void add_ratios(std::span<BenchRow> rows) {
   }
 }
 
+Image make_input(const std::string& kind, const BenchWork& work) {
+  if (kind == "random") return work.operation->random_input(work.size, 1);
+  if (kind == "flat") return repetitive_input(*work.operation, work.size, 1);
+  return tile(load_image(kind), work.size);
+}
+
+void warn(Benchmark& benchmark, const std::string& warning) {
+  if (std::ranges::count(benchmark.warnings, warning) > 0) return;
+  say("warning: " + warning);
+  benchmark.warnings.push_back(warning);
+}
+
+void look_at_gpu_before(Benchmark& benchmark) {
+  if (!benchmark.device.is_gpu()) return;
+  const GpuHealth health = ask_gpu_health(benchmark.device);
+  benchmark.driver = health.driver;
+  if (health.busy_percent >= 10) {
+    warn(benchmark, std::format("the GPU is already {}% busy, so times will be long and uneven",
+                                health.busy_percent));
+  }
+}
+
+void look_at_gpu_after(Benchmark& benchmark, const BenchRow& row) {
+  if (!row.report || !row.version().needs_gpu()) return;
+  if (const auto cause = ask_gpu_health(benchmark.device).throttled_by()) {
+    warn(benchmark,
+         std::format("the GPU was throttled by {} during {}", *cause, row.step.operation));
+  }
+}
+
 }  // namespace
 
 bool bench(const BenchOptions& options, const std::string& device_name) {
-  const std::vector<const Operation*> selected = select_operations(options.operations);
-  expect_versions(selected, options.versions);
-  expect_settings(selected, options);
-  const Device device = choose_device(device_name);
-  const Size default_size = device.is_gpu() ? Size{7680, 4320} : Size{1920, 1080};
-  const Size size = options.size.empty() ? default_size : parse_size(options.size);
-  std::vector<std::vector<BenchRow>> plans;
-  plans.reserve(selected.size());
-  for (const Operation* operation : selected) {
-    plans.push_back(plan_rows(*operation, options, device, device_name.starts_with("cuda")));
-  }
+  Benchmark benchmark = plan_benchmark(options, device_name);
   explain_device(device_name);
+  look_at_gpu_before(benchmark);
 
   const Timing timing{.samples = options.samples,
                       .budget = Seconds(1),
                       .cold_cache = !options.warm_cache,
                       .explain = true,
                       .limit = Seconds(options.time_limit)};
+  size_t total = 0;
+  for (const BenchWork& work : benchmark.works) total += work.rows.size();
   Engine engine;
-  std::vector<BenchRow> rows;
+  size_t started = 0;
   bool all_well = true;
-  for (std::vector<BenchRow>& plan : plans) {
-    if (plan.empty()) continue;
-    const Operation& operation = find_operation(plan[0].step.operation);
-    const Request request{.input = operation.random_input(size, 1), .device = device, .steps = {}};
-    for (BenchRow& row : plan) {
-      say(std::format("timing {} {}", operation.name, row.step.version));
+  for (BenchWork& work : benchmark.works) {
+    const Request request{
+        .input = make_input(options.input, work), .device = benchmark.device, .steps = {}};
+    for (BenchRow& row : work.rows) {
+      say(std::format("[{}/{}] timing {} {}", ++started, total, row.step.operation,
+                      row.step.version));
       if (row.why_skipped.empty() && !measure(engine, request, timing, row)) all_well = false;
+      look_at_gpu_after(benchmark, row);
     }
-    add_ratios(plan);
-    rows.insert(rows.end(), plan.begin(), plan.end());
+    add_ratios(work.rows);
   }
 
   if (options.json) {
-    print_json(rows, device);
+    print_json(benchmark, options);
   } else if (options.csv) {
-    print_csv(rows, device);
+    print_csv(benchmark);
   } else {
-    print_table(rows, device);
+    print_table(benchmark, options);
   }
   return all_well;
 }

@@ -1,17 +1,15 @@
 #include "cli/bench_output.hpp"
 
+#include <chrono>
 #include <format>
 #include <iostream>
 
 #include "cli/json_output.hpp"
+#include "cli/speed_table.hpp"
 #include "engine/gpus.hpp"
 
 namespace warplens::cli {
 namespace {
-
-double share_of_copy(const StepReport& report) {
-  return report.gigabytes_per_second() / report.copy_gigabytes_per_second;
-}
 
 std::string format_ratio(std::optional<double> ratio) {
   if (!ratio) return "";
@@ -19,12 +17,11 @@ std::string format_ratio(std::optional<double> ratio) {
   return std::format("{:.{}f}x", *ratio, *ratio < 10 ? 2 : 1);
 }
 
-std::string describe_work(const StepReport& report) {
+std::string describe_work(const BenchWork& work) {
   std::string text =
-      std::format("{}, {}x{}", report.step.operation, report.size.width, report.size.height);
-  for (const auto& [name, value] : report.step.arguments) {
+      std::format("{}, {}x{}", work.operation->name, work.size.width, work.size.height);
+  for (const auto& [name, value] : work.rows.at(0).step.arguments)
     text += std::format(", {} {}", name, to_string(value));
-  }
   return text;
 }
 
@@ -40,16 +37,15 @@ std::string_view describe_check(const Verdict& verdict) {
 
 void print_line(const std::array<std::string_view, 8>& cells) {
   const std::string line =
-      std::format("  {:<14}{:>10}{:>10}{:>9}{:>9}{:>10}{:>9}  {}", cells[0], cells[1], cells[2],
+      std::format("  {:<18}{:>10}{:>10}{:>9}{:>9}{:>10}{:>9}  {}", cells[0], cells[1], cells[2],
                   cells[3], cells[4], cells[5], cells[6], cells[7]);
   std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
 }
 
-void print_row(const BenchRow& row, const StepReport& report) {
-  print_line({row.step.version, format_time(report.total.median()),
-              format_time(report.total.spread()),
+void print_row(const std::string& name, const BenchRow& row, const StepReport& report) {
+  print_line({name, format_time(report.total.median()), format_time(report.total.spread()),
               std::format("{:.1f}", report.gigabytes_per_second()),
-              std::format("{:.0f}%", 100 * share_of_copy(report)), format_ratio(row.speed_up),
+              std::format("{:.0f}%", 100 * report.share_of_copy()), format_ratio(row.speed_up),
               format_ratio(row.peer_ratio), describe_check(report.verdict)});
   if (report.stages.size() < 2) return;
   for (const StageTime& stage : report.stages) {
@@ -61,7 +57,7 @@ void print_row(const BenchRow& row, const StepReport& report) {
 Json row_to_json(const BenchRow& row, const StepReport& report) {
   Json result = to_json(report);
   result["copy_gb_per_s"] = report.copy_gigabytes_per_second;
-  result["share_of_copy"] = share_of_copy(report);
+  result["share_of_copy"] = report.share_of_copy();
   result["speed_up"] = row.speed_up ? Json(*row.speed_up) : Json();
   result["peer_ratio"] = row.peer_ratio ? Json(*row.peer_ratio) : Json();
   return result;
@@ -77,67 +73,114 @@ std::string csv_cell(const Json& value) {
   return cell + '"';
 }
 
-}  // namespace
-
-void print_table(const std::vector<BenchRow>& rows, Device device) {
+void print_heading(const Benchmark& benchmark) {
   std::map<Device, std::string> notes;
-  std::map<std::string, std::string> headings;
-  for (const BenchRow& row : rows) {
-    if (!row.report) continue;
-    headings.try_emplace(row.step.operation, describe_work(*row.report));
-    notes[row.report->device] =
-        std::format("copies {:.0f} GB/s; {} cache", row.report->copy_gigabytes_per_second,
-                    row.report->cold_cache ? "cold" : "warm");
+  for (const BenchWork& work : benchmark.works) {
+    for (const BenchRow& row : work.rows) {
+      if (!row.report) continue;
+      notes[row.report->device] =
+          std::format("copies {:.0f} GB/s; {} cache", row.report->copy_gigabytes_per_second,
+                      row.report->cold_cache ? "cold" : "warm");
+    }
   }
-  std::cout << "Measured on " << device_name(device) << ". Spread is the interquartile range.\n";
+  std::cout << std::format("Measured on {}, with {} input. Spread is the interquartile range.\n",
+                           device_name(benchmark.device), benchmark.input);
   for (const auto& [used, note] : notes) std::cout << device_name(used) << ": " << note << '\n';
+  for (const std::string& warning : benchmark.warnings) std::cout << "Warning: " << warning << '\n';
+}
 
-  std::string_view operation;
-  for (const BenchRow& row : rows) {
-    if (row.step.operation != operation) {
-      operation = row.step.operation;
-      std::cout << '\n'
-                << headings.try_emplace(row.step.operation, operation).first->second << '\n';
-      print_line(
-          {"version", "median", "spread", "GB/s", "of copy", "speed-up", "vs peer", "check"});
-    }
-    if (row.report) {
-      print_row(row, *row.report);
-    } else {
-      std::cout << std::format("  {:<14}skipped: {}\n", row.step.version, row.why_skipped);
-    }
+void print_scores(const Benchmark& benchmark) {
+  std::cout << std::format("\n{:<24}{:<10}{:>9}  {:<7}{:>9}{:>7}{:>13}{:>9}{:>9}\n", "speed table",
+                           "best", "time", "peer", "time", "must", "goal", "reached", "of copy");
+  for (const SpeedScore& score : score_speed(benchmark)) {
+    const SpeedTarget& target = *score.target;
+    const std::string goal = target.goal_is_share_of_copy
+                                 ? std::format("{:.0f}% of copy", 100 * target.goal)
+                                 : std::format("{}x", target.goal);
+    std::cout << std::format("{:<24}{:<10}{:>9}  {:<7}{:>9}{:>6}x{:>13}{:>9}{:>8.0f}%\n",
+                             target.work, score.best, format_time(score.best_microseconds),
+                             score.peer, format_time(score.peer_microseconds), target.must, goal,
+                             format_ratio(score.reached()), 100 * score.share_of_copy);
   }
 }
 
-void print_json(const std::vector<BenchRow>& rows, Device device) {
-  Json document = json_header(device);
+Json scores_to_json(const Benchmark& benchmark) {
+  Json list = Json::array();
+  for (const SpeedScore& score : score_speed(benchmark)) {
+    list.push_back(
+        {{"work", score.target->work},
+         {"best", score.best},
+         {"best_us", score.best_microseconds},
+         {"peer", score.peer},
+         {"peer_us", score.peer_microseconds},
+         {"must", score.target->must},
+         {score.target->goal_is_share_of_copy ? "goal_share_of_copy" : "goal", score.target->goal},
+         {"reached", score.reached()},
+         {"share_of_copy", score.share_of_copy}});
+  }
+  return list;
+}
+
+}  // namespace
+
+void print_table(const Benchmark& benchmark, const BenchOptions& options) {
+  print_heading(benchmark);
+  for (const BenchWork& work : benchmark.works) {
+    std::cout << '\n' << describe_work(work) << '\n';
+    print_line({"version", "median", "spread", "GB/s", "of copy", "speed-up", "vs peer", "check"});
+    for (const BenchRow& row : work.rows) {
+      std::string name = row.step.version;
+      if (options.sweep == "block" && row.step.block_size > 0)
+        name += std::format(" @{}", row.step.block_size);
+      if (row.report) {
+        print_row(name, row, *row.report);
+      } else {
+        std::cout << std::format("  {:<18}skipped: {}\n", name, row.why_skipped);
+      }
+    }
+  }
+  if (options.speed_table) print_scores(benchmark);
+}
+
+void print_json(const Benchmark& benchmark, const BenchOptions& options) {
+  Json document = json_header(benchmark.device);
+  document["driver"] = benchmark.driver.empty() ? Json() : Json(benchmark.driver);
+  document["date"] = std::format("{:%F}", std::chrono::system_clock::now());
+  document["input"] = benchmark.input;
+  document["warnings"] = benchmark.warnings;
+  if (options.speed_table) document["speed_table"] = scores_to_json(benchmark);
   document["results"] = Json::array();
   document["skipped"] = Json::array();
-  for (const BenchRow& row : rows) {
-    if (row.report) {
-      document["results"].push_back(row_to_json(row, *row.report));
-    } else {
+  for (const BenchWork& work : benchmark.works) {
+    for (const BenchRow& row : work.rows) {
+      if (row.report) {
+        document["results"].push_back(row_to_json(row, *row.report));
+        continue;
+      }
       document["skipped"].push_back({{"operation", row.step.operation},
                                      {"version", row.step.version},
+                                     {"width", work.size.width},
+                                     {"height", work.size.height},
                                      {"reason", row.why_skipped}});
     }
   }
   print_json(document);
 }
 
-void print_csv(const std::vector<BenchRow>& rows, Device device) {
+void print_csv(const Benchmark& benchmark) {
   constexpr std::array columns{"operation",     "version",    "kind",       "width",
                                "height",        "parameters", "block_size", "median_us",
                                "spread_us",     "samples",    "cache",      "gb_per_s",
                                "share_of_copy", "speed_up",   "peer_ratio", "correct"};
   for (const char* column : columns) std::cout << column << ',';
   std::cout << "device\n";
-  for (const BenchRow& row : rows) {
-    if (!row.report) continue;
-    const Json result = row_to_json(row, *row.report);
-    for (const char* column : columns) std::cout << csv_cell(result.at(column)) << ',';
-    std::cout << csv_cell(device_name(row.report->device.is_gpu() ? device : Device::cpu()))
-              << '\n';
+  for (const BenchWork& work : benchmark.works) {
+    for (const BenchRow& row : work.rows) {
+      if (!row.report) continue;
+      const Json result = row_to_json(row, *row.report);
+      for (const char* column : columns) std::cout << csv_cell(result.at(column)) << ',';
+      std::cout << csv_cell(device_name(row.report->device)) << '\n';
+    }
   }
 }
 

@@ -1,23 +1,12 @@
 // A benchmark's results as a table, as JSON or as CSV.
 #pragma once
 
-#include <optional>
-
-#include "engine/report.hpp"
+#include "cli/bench_plan.hpp"
 
 namespace warplens::cli {
 
-struct BenchRow {
-  Step step;
-  std::optional<StepReport> report = {};  ///< Absent where it did not run.
-  std::string why_skipped = {};
-  /// The first rung's time and the peer's, over this one's. A wrong version gets neither.
-  std::optional<double> speed_up = {};
-  std::optional<double> peer_ratio = {};
-};
-
-void print_table(const std::vector<BenchRow>& rows, Device device);
-void print_json(const std::vector<BenchRow>& rows, Device device);
-void print_csv(const std::vector<BenchRow>& rows, Device device);
+void print_table(const Benchmark& benchmark, const BenchOptions& options);
+void print_json(const Benchmark& benchmark, const BenchOptions& options);
+void print_csv(const Benchmark& benchmark);
 
 }  // namespace warplens::cli

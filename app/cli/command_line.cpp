@@ -61,6 +61,14 @@ void describe(CLI::App& command, BenchOptions& options) {
       ->capture_default_str();
   command.add_flag("--warm-cache", options.warm_cache,
                    "Leave the GPU's L2 cache as it is between runs");
+  command.add_option("--input", options.input, "random, flat, or an image to repeat over the size")
+      ->capture_default_str();
+  command.add_option("--sweep", options.sweep, "Vary the size up to --size, or the block size")
+      ->check(CLI::IsMember({"size", "block"}));
+  command
+      .add_flag("--speed-table", options.speed_table,
+                "Every GPU version, on the works of the published table")
+      ->excludes("OP", "--size", "--set", "--block", "--sweep");
   command.add_flag("--csv", options.csv, "Print CSV")
       ->excludes(command.add_flag("--json", options.json, "Print JSON"));
 }

@@ -29,6 +29,9 @@ struct BenchOptions {
   std::vector<std::string> versions;
   std::vector<std::string> settings;
   int block_size = 0;
+  std::string input = "random";
+  std::string sweep;
+  bool speed_table = false;
   int samples = 15;
   double time_limit = 10;
   bool warm_cache = false;

@@ -26,8 +26,11 @@ gui::Start make_start(const WindowOptions& options, const std::string& device_na
   start.images.assign(options.images.begin(), options.images.end());
   start.device = choose_device(device_name);
   const std::string operation = options.operation.empty() ? "blur" : options.operation;
-  if (find_operation(operation).role != Operation::Role::filter) {
-    throw UsageError(operation + " is a primitive and makes no picture; bench and check run it");
+  for (const std::string& setting : options.step.settings) {
+    if (options.operation.empty() && !takes_setting(find_operation(operation), setting)) {
+      throw UsageError(
+          std::format("--set {} needs --op, to say which operation it is for", setting));
+    }
   }
   const Step step = make_step(operation, options.step);
   resolve(step, start.device);

@@ -5,6 +5,7 @@ add_library(warplens_engine STATIC
   compare.cpp
   cpu_run.cpp
   engine.cpp
+  gpu_health.cpp
   gpu_run.cpp
   gpus.cpp
   launches.cpp
@@ -15,4 +16,4 @@ add_library(warplens_engine STATIC
   thread_pool.cpp
   timed_run.cpp)
 target_include_directories(warplens_engine PUBLIC ..)
-target_link_libraries(warplens_engine PUBLIC $<COMPILE_ONLY:warplens_kernels> Threads::Threads PRIVATE CUDA::nvtx3)
+target_link_libraries(warplens_engine PUBLIC $<COMPILE_ONLY:warplens_kernels> Threads::Threads PRIVATE CUDA::nvtx3 ${CMAKE_DL_LIBS})

@@ -8,22 +8,6 @@
 namespace warplens {
 namespace {
 
-/// An image drawn from only the first few pixels of a random one: ties for a sort, and collisions
-/// for a histogram.
-Image repetitive(const Operation& operation, Size size, int distinct) {
-  const Image palette = operation.random_input({distinct, 1}, 11);
-  const size_t pixel_bytes = bytes_per_pixel(palette.format());
-  Image image(size, palette.format());
-  Random random(12);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      std::memcpy(image.buffer().data() + y * image.pitch() + x * pixel_bytes,
-                  palette.buffer().data() + random.below(distinct) * pixel_bytes, pixel_bytes);
-    }
-  }
-  return image;
-}
-
 std::string describe(const Arguments& arguments) {
   std::string text;
   for (const auto& [name, value] : arguments)
@@ -52,6 +36,20 @@ std::vector<std::pair<std::string, Step>> settings_to_try(const CheckCase& check
 
 }  // namespace
 
+Image repetitive_input(const Operation& operation, Size size, int distinct) {
+  const Image palette = operation.random_input({distinct, 1}, 11);
+  const size_t pixel_bytes = bytes_per_pixel(palette.format());
+  Image image(size, palette.format());
+  Random random(12);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      std::memcpy(image.buffer().data() + y * image.pitch() + x * pixel_bytes,
+                  palette.buffer().data() + random.below(distinct) * pixel_bytes, pixel_bytes);
+    }
+  }
+  return image;
+}
+
 std::vector<CheckCase> check_cases(const Operation& operation, Thoroughness thoroughness) {
   std::vector<CheckCase> cases;
   const auto add_random = [&](Size size, const Arguments& arguments = {}) {
@@ -73,8 +71,8 @@ std::vector<CheckCase> check_cases(const Operation& operation, Thoroughness thor
   }
   add_random({263, 97});
   cases.back().every_setting = true;
-  cases.push_back({"flat", repetitive(operation, {211, 67}, 1)});
-  cases.push_back({"five values", repetitive(operation, {211, 67}, 5)});
+  cases.push_back({"flat", repetitive_input(operation, {211, 67}, 1)});
+  cases.push_back({"five values", repetitive_input(operation, {211, 67}, 5)});
   if (operation.awkward_arguments != nullptr) {
     for (const Arguments& arguments : operation.awkward_arguments()) {
       add_random({3, 2}, arguments);

@@ -16,6 +16,10 @@ struct CheckCase {
   bool every_setting = false;  ///< Also try each notable block size, and each version of a stage.
 };
 
+/// An image drawn from only the first few pixels of a random one: ties for a sort, and collisions
+/// for a histogram.
+Image repetitive_input(const Operation& operation, Size size, int distinct);
+
 enum class Thoroughness : uint8_t {
   quick,  ///< A few cases that still reach each kernel, for a sanitizer.
   usual,

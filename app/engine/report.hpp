@@ -70,8 +70,16 @@ struct StepReport {
   [[nodiscard]] const Version& version() const {
     return find_version(step.operation, step.version);
   }
+  /// Empty for a primitive that has a plot.
+  [[nodiscard]] const Image& shown_picture() const {
+    return picture.empty() ? illustration.picture : picture;
+  }
   [[nodiscard]] double gigabytes_per_second() const {
     return warplens::gigabytes_per_second(cost.bytes, total.median());
+  }
+
+  [[nodiscard]] double share_of_copy() const {
+    return gigabytes_per_second() / copy_gigabytes_per_second;
   }
 
   /// What the picture no longer holds of its source, for telling the user; empty if nothing.

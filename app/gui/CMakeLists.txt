@@ -16,6 +16,7 @@ add_library(warplens_gui STATIC
   panels/gallery.cpp
   panels/image_overlays.cpp
   panels/image_panel.cpp
+  panels/plot_view.cpp
   panels/status_bar.cpp
   panels/timing_panel.cpp
   panels/toolbar.cpp
@@ -23,6 +24,7 @@ add_library(warplens_gui STATIC
   state/documents.cpp
   state/playground.cpp
   state/recent_files.cpp
+  state/record.cpp
   state/scene.cpp
   state/task_queue.cpp
   state/timing_history.cpp)

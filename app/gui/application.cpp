@@ -154,7 +154,7 @@ void Application::draw_panels() {
         [&] { draw_toolbar(playground_, file_dialog_, gallery_); });
   panel(
       "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12},
-      [&] { draw_controls(playground_); }, ImGuiWindowFlags_None);
+      [&] { draw_controls(playground_, file_dialog_); }, ImGuiWindowFlags_None);
   panel("image", {left, top}, {all.x - left, middle - top - 1}, {0, 0},
         [&] { image_panel_.draw(playground_); });
   panel("bottom", {left, middle}, {all.x - left, foot - middle - 1}, {16, 10},
@@ -183,6 +183,7 @@ Image Application::screenshot() {
 
 Image Application::screenshot_when_settled() {
   constexpr std::chrono::seconds time_for_samples{2};
+  ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;  // Or a tooltip might be in the picture.
   std::optional<Clock::time_point> enough;
   while (!enough || Clock::now() < *enough) {
     frame();

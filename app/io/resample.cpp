@@ -20,6 +20,16 @@ Image resample(const Image& image, Size size) {
   return weighted ? unpremultiply(result) : result;
 }
 
+Image tile(const Image& image, Size size) {
+  const Size part{std::min(image.size().width, size.width),
+                  std::min(image.size().height, size.height)};
+  Image result(size, image.format());
+  result.set_transparent(image.transparent());
+  cv::copyMakeBorder(as_matrix(crop(image, 0, 0, part)), as_matrix(result), 0,
+                     size.height - part.height, 0, size.width - part.width, cv::BORDER_WRAP);
+  return result;
+}
+
 Size with_area(Size shape, int64_t pixels) {
   const double scale = std::sqrt(static_cast<double>(pixels) / static_cast<double>(shape.area()));
   const auto scaled = [&](int side) {

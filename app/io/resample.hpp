@@ -7,6 +7,9 @@ namespace warplens {
 
 Image resample(const Image& image, Size size);
 
+/// The image repeated, which keeps the fine detail that enlarging would smooth away.
+Image tile(const Image& image, Size size);
+
 /// The size of about this many pixels that has the shape of `shape`.
 Size with_area(Size shape, int64_t pixels);
 

@@ -3,7 +3,8 @@
 // The texture unit does in hardware what the rung below spends instructions on: it works out the
 // address, clamps it to the edge, and turns four bytes into four floats.
 //
-// Watch the time: the same number of fetches, with far less arithmetic around each.
+// Watch the time: on an H200 it falls by only a tenth, since fetches now set the pace, and there
+// are as many as before.
 #include "blur/blur.hpp"
 
 namespace warplens::blur {

@@ -73,14 +73,17 @@ __device__ __noinline__ uint4 load_clamped(const unsigned* row, int x, int width
 
 /// Four pixels from each band of this lane's two rows.
 template <int Bands>
-__device__ void load_rows(uint4 (&pixels)[2][Bands], ImageView<const unsigned> input, int x, int y, bool inside) {
+__device__ void load_rows(uint4 (&pixels)[2][Bands], ImageView<const unsigned> input, int x, int y,
+                          bool inside) {
   const unsigned* rows[2] = {&input.clamped(0, y), &input.clamped(0, y + 2)};
   if (inside) {
 #pragma unroll
-    for (int i = 0; i < 2 * Bands; ++i) pixels[i % 2][i / 2] = __ldg(reinterpret_cast<const uint4*>(rows[i % 2] + x + i / 2 * side));
+    for (int i = 0; i < 2 * Bands; ++i)
+      pixels[i % 2][i / 2] = __ldg(reinterpret_cast<const uint4*>(rows[i % 2] + x + i / 2 * side));
   } else {
 #pragma unroll
-    for (int i = 0; i < 2 * Bands; ++i) pixels[i % 2][i / 2] = load_clamped(rows[i % 2], x + i / 2 * side, input.width);
+    for (int i = 0; i < 2 * Bands; ++i)
+      pixels[i % 2][i / 2] = load_clamped(rows[i % 2], x + i / 2 * side, input.width);
   }
 }
 
@@ -175,7 +178,7 @@ Launch prepare_bands(const Job& job, Setup& setup) {
   const uint4* matrices = make_matrices(job, Bands, setup);
   const int threads = setup.block_size(), warps = threads / warp_size;
   // Tall strips waste least on their halo, but there must be enough to keep every warp busy.
-  constexpr int tallest = 128 * (Bands - 1);
+  constexpr int tallest = Bands == 2 ? 128 : 64 * (Bands - 1);
   const int across = divide_up(job.input.width, side);
   const int at_once = resident_blocks(blur_tensor<Bands>, threads) * warps;
   const int waves = divide_up(across * divide_up(job.input.height, tallest), at_once);

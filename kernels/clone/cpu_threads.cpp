@@ -10,10 +10,11 @@ namespace {
 
 constexpr int piece = 1 << 17;
 
+const Floats* at(const float* address) { return reinterpret_cast<const Floats*>(address); }
+
 WARPLENS_VECTORISED void sweep_cells(const Field& field, int sweep, int begin, int end) {
   const float* from = field.values[sweep % 2];
   float* to = field.values[1 - sweep % 2];
-  const auto at = [](const float* address) { return reinterpret_cast<const Floats*>(address); };
   // A channel's first and last rows are never interior, and their neighbours may be another core's.
   const int channel_size = field.size() / 3;
   const int channel_start = begin / channel_size * channel_size;

@@ -32,6 +32,11 @@ __device__ inline void add_weighted(float4& sum, float weight, float4 pixel) {
   sum.w += weight * pixel.w;
 }
 
+/// Starts memory on its way to the L2 cache, without holding a register for it.
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 /// Four 32-bit values that move in one 16-byte access.
 template <class T>
 struct alignas(16) Quad {

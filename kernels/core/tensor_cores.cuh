@@ -51,9 +51,4 @@ __device__ inline void multiply_bytes(int (&d)[4], uint4 a, uint2 b) {
 #endif
 }
 
-/// Starts memory on its way to the L2 cache, without holding a register for it.
-__device__ inline void prefetch(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
-}
-
 }  // namespace warplens

@@ -38,10 +38,10 @@ Image random_input(Size size, uint64_t seed) {
 
 Illustration illustrate(const Image& /*picture*/, const std::vector<Image>& outputs) {
   const Span<const unsigned> counts = outputs[0].span<const unsigned>();
-  return {
-      .plot = {Plot::Style::bars, "grey level", "pixels", 1, {counts.begin(), counts.end()}},
-      .caption = std::format("{} bins{}", counts.size,
-                             counts.size > 256 ? ", of which 256 grey levels can fill 256" : "")};
+  return {.plot = {Plot::Style::bars, "grey level", "pixels", 1, {counts.begin(), counts.end()}},
+          .caption = std::format(
+              "{} bins{}", counts.size,
+              counts.size > 256 ? "; a picture has only 256 grey levels, so some stay empty" : "")};
 }
 
 Operation describe() {

@@ -56,6 +56,20 @@ __host__ __device__ inline int channel_of(uchar4 pixel, int channel) {
   return channel == 1 ? pixel.y : pixel.z;
 }
 
+/// value / sqrtf(square), each rounded as IEEE 754 says, for a square of 1 or more.
+__host__ __device__ inline float over_root(float value, float square) {
+#ifdef __CUDA_ARCH__
+  // A Newton step for each. The compiler's own would also branch, for numbers that never occur.
+  const float inverse_root = rsqrtf(square), rough_root = square * inverse_root;
+  const float root = fmaf(fmaf(-rough_root, rough_root, square), 0.5F * inverse_root, rough_root);
+  const float inverse = fmaf(fmaf(-root, inverse_root, 1), inverse_root, inverse_root);
+  const float rough = value * inverse;
+  return fmaf(fmaf(-root, rough, value), inverse, rough);
+#else
+  return value / sqrtf(square);
+#endif
+}
+
 /// Zero-mean normalised cross-correlation, from -1 to 1. The subtractions are in integers, where
 /// nothing cancels away, so every version that gets the sums right gets the same bits.
 __host__ __device__ inline float correlation(WindowSums window, TemplateChannel eye) {
@@ -63,7 +77,8 @@ __host__ __device__ inline float correlation(WindowSums window, TemplateChannel 
   const int64_t covariance = area * window.products - int64_t{window.values} * eye.sum;
   const int64_t variance = area * window.squares - int64_t{window.values} * window.values;
   const float spread = static_cast<float>(variance) * eye.variance;
-  return spread > 0 ? static_cast<float>(covariance) / sqrtf(spread) : 0;
+  // Where either variance is 0, so is the covariance.
+  return over_root(static_cast<float>(covariance), spread > 1 ? spread : 1);
 }
 
 /// An unsigned integer that sorts as the score does. A float's bits already rise with its size,

@@ -18,10 +18,13 @@ __global__ void make_pairs(const float* scores, int count, sort::Pairs<unsigned>
 /// at the threshold.
 __global__ void find_eyes(Job job, const unsigned* ranking, unsigned* eye_ranks,
                           unsigned* eye_count) {
-  for (int rank = job.input.pixel_count() - 1 - thread_x();; rank -= threads_in_grid()) {
+  // The best scores are the likeliest eyes, so they are dealt out to different warps.
+  const int turn = lane_index() * (threads_in_grid() / warp_size) + thread_x() / warp_size;
+  for (int rank = job.input.pixel_count() - 1 - turn;; rank -= threads_in_grid()) {
     const bool above = rank >= 0 && job.scores.data[ranking[rank]] > job.repair.threshold;
     if (!__any_sync(whole_warp, above)) return;
-    if (warp_finds_eye(job, above ? int(ranking[rank]) : -1)) eye_ranks[atomicAdd(eye_count, 1)] = rank;
+    if (warp_finds_eye(job, above ? int(ranking[rank]) : -1))
+      eye_ranks[atomicAdd(eye_count, 1)] = rank;
   }
 }
 

@@ -37,6 +37,7 @@ void score_sample(const Job& job, Run& run) {
 }  // namespace
 
 Launch prepare_sampled_reference(const Job& job, const float* actual_scores, Setup& setup) {
+  setup.choose("sort", "cpu-threads");  // Checked in its own right, and ten times as fast.
   const Launch sort_and_repair = prepare_sort_and_repair_on_cpu(job, setup);
   return setup.launch([=](Run& run) {
     // A value that no score can have is not taken on trust.

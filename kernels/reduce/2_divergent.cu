@@ -4,7 +4,7 @@
 // At each level the threads at multiples of twice the stride work: a few lanes of every warp, while
 // the others wait for them.
 //
-// Watch the launches fall, and the time not: the warps are divergent and mostly idle.
+// Watch the launches fall. On an H200 the time rises, for the warps are divergent and mostly idle.
 #include "reduce/levels.cuh"
 
 namespace warplens::reduce {

@@ -10,7 +10,8 @@
 namespace warplens::scan {
 namespace {
 
-constexpr int quads_per_thread = 8;
+constexpr int quads_per_thread = 12;
+constexpr int line = 32;                  // The values in a line of the cache.
 constexpr int warp_step = 4 * warp_size;  // The values that a warp loads at once.
 
 /// Turns a warp's run of values into their exclusive sums, and returns their total.
@@ -29,10 +30,15 @@ __device__ unsigned scan_warp_run(Quad<unsigned> (&quads)[quads_per_thread]) {
 }
 
 __global__ void __launch_bounds__(512)
-    scan_look_back(Span<const unsigned> values, Span<unsigned> sums, TileWord* tile_words) {
+    scan_look_back(Span<const unsigned> values, Span<unsigned> sums, TileWord* tile_words,
+                   int tiles_ahead) {
   const int first = thread_x() / warp_size * quads_per_thread * warp_step + 4 * lane_index();
   Quad<unsigned> quads[quads_per_thread];
   load_quads(quads, values, first, warp_step, 0U);
+  // While this block waits for those before it, memory can be fetching a later block's values.
+  const int later = (blockIdx.x + tiles_ahead) * blockDim.x * 4 * quads_per_thread;
+  const int end = min(later + blockDim.x * 4 * quads_per_thread, values.size);
+  for (int i = later + line * threadIdx.x; i < end; i += line * blockDim.x) prefetch(&values[i]);
   const unsigned before = sum_before_warp(scan_warp_run(quads), tile_words);
 #pragma unroll
   for (int q = 0; q < quads_per_thread; ++q) {
@@ -45,10 +51,12 @@ __global__ void __launch_bounds__(512)
 Launch prepare(const Job& job, Setup& setup) {
   const int threads = setup.block_size();
   const int tiles = divide_up(job.values.size, 4 * quads_per_thread * threads);
+  const int tiles_ahead = resident_blocks(scan_look_back, threads) / 3;
   const Span<TileWord> tile_words = setup.scratch<TileWord>(tiles);
   return setup.launch([=](Run& run) {
     run.zero(tile_words);
-    scan_look_back<<<tiles, threads, 0, run.stream>>>(job.values, job.sums, tile_words.data);
+    scan_look_back<<<tiles, threads, 0, run.stream>>>(job.values, job.sums, tile_words.data,
+                                                      tiles_ahead);
   });
 }
 

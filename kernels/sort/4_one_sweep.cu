@@ -15,7 +15,6 @@ constexpr int threads = 384, warps = threads / warp_size;
 constexpr int blocks_per_sm = 2;
 constexpr int large_keys = 18,
               small_keys = 6;  // A thread. A small array needs small tiles to fill the GPU.
-constexpr int look_back_window = 4;
 
 // A tile's word for a digit: a count, under one of these marks. Zero until it is published.
 constexpr unsigned own_count = 1U << 30, running_count = 2U << 30, count_bits = own_count - 1;
@@ -43,12 +42,13 @@ __global__ void count_digits(Span<const unsigned> keys, unsigned* totals) {
 }
 
 /// Where this tile's first key with this thread's digit goes. `words` is the digit's column.
+template <int Window>
 __device__ unsigned look_back(volatile unsigned* words, unsigned count) {
   unsigned before = 0;
   for (int tile = blockIdx.x - 1;;) {
-    unsigned window[look_back_window];  // Several at once, since each is a trip to the L2 cache.
+    unsigned window[Window];  // Several at once, since each is a trip to the L2 cache.
 #pragma unroll
-    for (int i = 0; i < look_back_window; ++i) window[i] = words[max(tile - i, 0) * radix];
+    for (int i = 0; i < Window; ++i) window[i] = words[max(tile - i, 0) * radix];
 #pragma unroll
     for (const unsigned word : window) {
       if (word == 0) break;
@@ -120,7 +120,9 @@ __global__ void __launch_bounds__(threads, blocks_per_sm)
 #pragma unroll
   for (int k = 0; k < Keys; ++k) tile[places[k]] = {keys[k], values[k]};
   if (digit < radix) {
-    if (blockIdx.x > 0) destination = look_back(tile_words + digit, digit_count);
+    // Small tiles all start together, and so have far to look.
+    constexpr int window = Keys == small_keys ? 4 : 1;
+    if (blockIdx.x > 0) destination = look_back<window>(tile_words + digit, digit_count);
     digit_shift[digit] = destination - digit_start;
   }
   __syncthreads();  // The tile is in order, and each digit knows where it goes.

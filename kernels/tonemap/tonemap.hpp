@@ -34,7 +34,7 @@ class Curve {
   __host__ __device__ Curve(const reduce::Range* range, Span<const unsigned> darker_pixels)
       : binning_(*range, darker_pixels.size),
         darker_pixels_(darker_pixels.data),
-        total_(static_cast<float>(darker_pixels[darker_pixels.size - 1])) {}
+        level_per_pixel_(255 / static_cast<float>(darker_pixels[darker_pixels.size - 1])) {}
 
   __host__ __device__ uchar4 map(float4 pixel, float log_y) const {
     if (!histogram::is_counted(log_y)) return {255, 255, 255, 255};
@@ -42,7 +42,7 @@ class Curve {
     if (y == 0) return {0, 0, 0, 255};
     // Where all pixels have one luminance, none is darker than another.
     const auto darker = static_cast<float>(darker_pixels_[binning_.bin_of(log_y)]);
-    const float gain = total_ > 0 ? 255 * darker / total_ / y : 127.5F / y;
+    const float gain = (level_per_pixel_ < INFINITY ? darker * level_per_pixel_ : 127.5F) / y;
     return {to_byte(light(pixel.x) * gain), to_byte(light(pixel.y) * gain),
             to_byte(light(pixel.z) * gain), 255};
   }
@@ -50,7 +50,7 @@ class Curve {
  private:
   histogram::Binning binning_;
   const unsigned* darker_pixels_;
-  float total_;
+  float level_per_pixel_;
 };
 
 /// What lies between the stages, and the primitives' jobs over it.

@@ -11,7 +11,7 @@ namespace warplens::transpose {
 namespace {
 
 constexpr int side = 64, quads_across = side / 4;
-constexpr int threads = 256, quads_per_thread = side * quads_across / threads;
+constexpr int threads = 512, quads_per_thread = side * quads_across / threads;
 
 __global__ void __launch_bounds__(threads) transpose_prefetching(Job job) {
   __shared__ unsigned tile[side][side + 1];

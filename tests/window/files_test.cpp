@@ -88,7 +88,7 @@ TEST_F(WindowFiles, EverySampleOpensWithItsFilter) {
   start();
   for (const gui::Sample& sample : gui::samples) {
     press("g");
-    click(std::string("sample/") + sample.file);
+    click(std::string("sample/") + sample.title);
     settle();
     EXPECT_EQ(playground().documents.current().title, sample.title);
     EXPECT_EQ(shown().step.operation, sample.operation);

@@ -87,9 +87,11 @@ TEST_F(WindowRunning, CompareAllChecksAndTimesEveryVersion) {
   until("the comparison", [&] { return !entries.empty() && !playground().comparison().next(); });
   ASSERT_EQ(entries.size(), versions_of("blur").size());
   for (const auto& entry : entries) {
-    EXPECT_EQ(entry.is_ranked(), any_device().is_gpu() || !entry.version->needs_gpu())
-        << entry.version->name;
+    EXPECT_TRUE(entry.is_ranked()) << entry.version->name;
+    EXPECT_EQ(entry.recorded_microseconds > 0,
+              entry.version->needs_gpu() && !any_device().is_gpu());
   }
+  EXPECT_EQ(gui::landmarks().contains("record"), !any_device().is_gpu());
   press("1");
   EXPECT_FALSE(entries.empty());
   click("parameter/radius");
@@ -99,7 +101,7 @@ TEST_F(WindowRunning, CompareAllChecksAndTimesEveryVersion) {
 TEST_F(WindowRunning, ABoxAroundAnEyeBecomesTheTemplate) {
   start();
   click("samples");
-  click("sample/chelsea-red-eyes-painted-in.png");
+  click("sample/Red eyes, painted in");
   settle();
   press("r");
   drag(on_screen({156, 93}), on_screen({192, 127}));
@@ -115,6 +117,35 @@ TEST_F(WindowRunning, ABoxAroundAnEyeBecomesTheTemplate) {
   EXPECT_EQ(std::get<Image>(playground().scene.step().arguments.at("template")), eye);
   click("parameter/template");
   EXPECT_TRUE(std::get<Image>(playground().scene.step().arguments.at("template")).empty());
+}
+
+TEST_F(WindowRunning, ThePatchBlendsAsItIsDragged) {
+  start();
+  press("g");
+  click("sample/An eye in the coffee");
+  settle();
+  const auto offset_shown = [&] { return std::get<Point>(shown().step.arguments.at("offset")); };
+  const Point before = offset_shown();
+  const Rgba table = colour_at(on_screen({490, 240}));
+  move_to(on_screen({290, 140}));
+  xdotool({"mousedown", "1"});
+  move_to(on_screen({490, 240}));
+  until("the patch to follow", [&] { return std::abs(offset_shown().x - before.x - 200) <= 2; });
+  EXPECT_NE(colour_at(on_screen({490, 240})), table);
+  xdotool({"mouseup", "1"});
+}
+
+TEST_F(WindowRunning, EveryOperationHasAPictureOrAPlot) {
+  start();
+  for (const Operation& operation : operations()) {
+    click("filter/" + operation.name);
+    settle();
+    EXPECT_TRUE(shown().verdict.correct()) << operation.name << ": " << shown().verdict.detail;
+    EXPECT_EQ(gui::landmarks().contains("plot"), shown().shown_picture().empty()) << operation.name;
+  }
+  // The last is sort, whose picture runs from dark to light.
+  EXPECT_LT(rgba_at(shown().shown_picture(), 0, 0)[1] + 200,
+            rgba_at(shown().shown_picture(), 599, 399)[1]);
 }
 
 TEST_F(WindowRunning, OnAGpuBlockSizeStagesAndDeviceCanBeChosen) {

@@ -32,6 +32,16 @@ void Display::show_reference(const Image& reference) {
   }
 }
 
+Size Display::extent() const {
+  return {std::max(input_.size().width, result_.size().width),
+          std::max(input_.size().height, result_.size().height)};
+}
+
+Point Display::corner_of(const ImageTexture& texture) const {
+  return {(extent().width - texture.size().width) / 2,
+          (extent().height - texture.size().height) / 2};
+}
+
 const std::string& Display::interop_problem(Device gpu) {
   if (!interop_problems_.contains(gpu)) interop_problems_[gpu] = find_interop_problem(gpu);
   return interop_problems_[gpu];

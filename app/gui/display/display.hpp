@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "core/parameters.hpp"
 #include "gui/display/image_texture.hpp"
 
 namespace warplens::gui {
@@ -22,6 +23,11 @@ class Display {
   [[nodiscard]] const std::string& failure() const { return failure_; }
   [[nodiscard]] bool used_interop() const { return used_interop_; }
   [[nodiscard]] bool has_picture() const { return failure_.empty() && result_.image_id() != 0; }
+
+  /// The size that holds both input and result, which differ after a transpose, and where a
+  /// texture's corner lies when it is centred in that.
+  [[nodiscard]] Size extent() const;
+  [[nodiscard]] Point corner_of(const ImageTexture& texture) const;
 
   [[nodiscard]] const ImageTexture& input() const { return input_; }
   [[nodiscard]] const ImageTexture& result() const { return result_; }

@@ -9,8 +9,6 @@ namespace {
 
 using Entry = Comparison::Entry;
 
-double time_of(const Entry& entry) { return entry.report ? entry.report->total.median() : 0; }
-
 /// In the middle of a column that has no bar.
 void draw_excuse(const Entry& entry, ImVec2 foot, float width) {
   const std::string words = entry.waiting ? "waiting…" : entry.why_not;
@@ -23,22 +21,26 @@ void draw_excuse(const Entry& entry, ImVec2 foot, float width) {
 void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   const ImVec2 foot = ImPlot::PlotToPixels(column, floor);
   const float width = ImPlot::PlotToPixels(column + 1, floor).x - foot.x;
-  if (!entry.report) {
+  if (entry.microseconds() == 0) {
     draw_excuse(entry, foot, width * 0.9F);
     return;
   }
-  const double time = time_of(entry);
+  const double time = entry.microseconds();
   const ImVec2 top = ImPlot::PlotToPixels(column, time);
   const ImVec2 half(std::min(width * 0.3F, scaled(50)), 0);
   const ImVec4 colour = entry.is_ranked() ? colours::of(entry.version->kind) : colours::bad;
-  ImGui::GetWindowDrawList()->AddRectFilled(top - half, foot + half, ImGui::GetColorU32(colour),
-                                            scaled(3), ImDrawFlags_RoundCornersTop);
+  ImDrawList& drawing = *ImGui::GetWindowDrawList();
+  const float opacity = entry.report ? 1 : 0.2F;
+  drawing.AddRectFilled(top - half, foot + half,
+                        ImGui::GetColorU32(ImVec4(colour.x, colour.y, colour.z, opacity)));
+  drawing.AddRect(top - half, foot + half, ImGui::GetColorU32(colour), 0, 0, scaled(1.5F));
 
   const double ratio = time / fastest;
   std::string rank =
-      ratio == 1 ? "✓ fastest" : std::format("✓ {:.{}f}× slower", ratio, ratio < 10 ? 1 : 0);
-  if (!entry.is_ranked())
+      ratio == 1 ? "fastest" : std::format("{:.{}f}× slower", ratio, ratio < 10 ? 1 : 0);
+  if (entry.report && !entry.is_ranked()) {
     rank = entry.report->verdict.state == Verdict::State::differs ? "wrong" : "not checked";
+  }
   text_at(top - ImVec2(0, scaled(2)), {0.5F, 1}, rank, ratio == 1 ? colours::good : colours::dim);
   const float above_rank = ImGui::GetFontSize() + scaled(1);
   const FontScope font(FontScope::body, FontScope::Weight::bold);
@@ -52,10 +54,10 @@ void draw_chart(const std::vector<Entry>& entries) {
   std::vector<const char*> names;
   for (const Entry& entry : entries) {
     names.push_back(entry.version->name.c_str());
-    if (!entry.report) continue;
-    shortest = std::min(shortest, time_of(entry));
-    longest = std::max(longest, time_of(entry));
-    if (entry.is_ranked()) fastest = std::min(fastest, time_of(entry));
+    if (entry.microseconds() == 0) continue;
+    shortest = std::min(shortest, entry.microseconds());
+    longest = std::max(longest, entry.microseconds());
+    if (entry.is_ranked()) fastest = std::min(fastest, entry.microseconds());
   }
   const Decades decades = longest > 0 ? Decades::around(shortest, longest) : Decades{1, 4};
   const auto count = static_cast<int>(entries.size());
@@ -76,11 +78,21 @@ void draw_chart(const std::vector<Entry>& entries) {
 
 void draw_comparison(Playground& playground) {
   const std::vector<Entry>& entries = playground.comparison().entries();
+  if (const auto& record = playground.comparison().shown_record(); record && !entries.empty()) {
+    const FontScope font(FontScope::small);
+    text(std::format("Hollow bars were recorded on an {}, {}. Solid bars are this CPU on the same "
+                     "work: {}×{} of "
+                     "random data, default settings.",
+                     record->card, record->date, record->size.width, record->size.height),
+         colours::warm);
+    explain("record", "");
+  }
   if (!entries.empty()) {
     draw_chart(entries);
     explain("comparison",
-            "The median of up to 15 runs on this picture, each version at its own block size. Each "
-            "line of the scale is ten times the last. A tick means that the result is right.");
+            "The median of up to 15 runs, each version at its own block size. Each "
+            "line of the scale is ten times the last. Only a version whose result is right gets a "
+            "rank.");
     return;
   }
   const ImVec2 middle = ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail() / 2;

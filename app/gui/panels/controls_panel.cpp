@@ -4,30 +4,33 @@
 
 #include "embedded/embedded.hpp"
 #include "engine/gpus.hpp"
+#include "gui/panels/file_dialog.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 
 namespace warplens::gui {
 namespace {
 
-constexpr int buttons_across = 4;
-
-float segment_width() {
-  return (ImGui::GetContentRegionAvail().x - (buttons_across - 1) * scaled(2)) / buttons_across;
+float segment_width(int across) {
+  return (ImGui::GetContentRegionAvail().x - (across - 1) * scaled(2)) / across;
 }
 
-void draw_filters(Scene& scene) {
-  heading("FILTER");
-  const float width = segment_width();
+void draw_operations(Scene& scene) {
+  heading("OPERATION");
+  constexpr int across = 4;
+  const float width = segment_width(across);
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, scaled(2));
   int count = 0;
   for (const Operation& operation : operations()) {
-    if (operation.role != Operation::Role::filter) continue;
-    if (count++ % buttons_across > 0) ImGui::SameLine(0, scaled(2));
-    if (toggle_button(operation.title.c_str(), &operation == &scene.operation(), width)) {
+    if (count++ % across > 0) ImGui::SameLine(0, scaled(2));
+    if (toggle_button(operation.title.c_str(), &operation == &scene.operation(), width))
       scene.choose_operation(operation.name);
-    }
-    explain("filter/" + operation.name, operation.summary);
+    const bool primitive = operation.role == Operation::Role::primitive;
+    explain("filter/" + operation.name,
+            operation.summary + (primitive ? " Here it works on the picture's grey levels." : ""));
   }
+  ImGui::PopStyleVar();
+  ImGui::Spacing();
 }
 
 /// A drop-down list. Returns the name that was picked in this frame.
@@ -46,9 +49,15 @@ std::optional<std::string> pick(const std::string& id, const std::string& curren
   return picked;
 }
 
-void draw_image_parameter(Scene& scene, const Parameter& parameter, const Image& image) {
-  if (image.empty()) {
+void draw_image_parameter(Playground& playground, FileDialog& dialog, const Parameter& parameter,
+                          const Image& image) {
+  Scene& scene = playground.scene;
+  if (image.empty() && &parameter == scene.dragged_parameter()) {
     text("drag a box around an eye", colours::accent);
+  } else if (image.empty()) {
+    if (!ImGui::Button("Choose a file…", {-FLT_MIN, 0})) return;
+    dialog.ask_to_open(playground.documents.current().file,
+                       [&](const auto& file) { playground.load_argument(parameter, file); });
   } else if (ImGui::Button(
                  std::format("{}×{}: clear", image.size().width, image.size().height).c_str(),
                  {-FLT_MIN, 0})) {
@@ -56,7 +65,9 @@ void draw_image_parameter(Scene& scene, const Parameter& parameter, const Image&
   }
 }
 
-void draw_parameter(Scene& scene, const Parameter& parameter, const Value& value) {
+void draw_parameter(Playground& playground, FileDialog& dialog, const Parameter& parameter,
+                    const Value& value) {
+  Scene& scene = playground.scene;
   constexpr ImGuiSliderFlags clamped = ImGuiSliderFlags_AlwaysClamp;
   const std::string id = "parameter/" + parameter.name;
   const std::string label = "##" + id;
@@ -85,9 +96,11 @@ void draw_parameter(Scene& scene, const Parameter& parameter, const Value& value
         scene.set_argument(parameter.name, *choice);
       }
       return;
-    case Parameter::Type::point: break;
+    case Parameter::Type::point:
+      text(to_string(value) + ": drag the patch", colours::accent);
+      break;
     case Parameter::Type::image:
-      draw_image_parameter(scene, parameter, std::get<Image>(value));
+      draw_image_parameter(playground, dialog, parameter, std::get<Image>(value));
       break;
   }
   explain(id, parameter.help);
@@ -161,7 +174,7 @@ void draw_version_settings(Scene& scene) {
 
 void draw_work_size(Documents& documents) {
   heading("WORK SIZE");
-  const float width = segment_width();
+  const float width = segment_width(work_sizes.size());
   for (size_t i = 0; i < work_sizes.size(); ++i) {
     const WorkSize& size = work_sizes.at(i);
     if (i > 0) ImGui::SameLine(0, scaled(2));
@@ -178,14 +191,21 @@ void draw_work_size(Documents& documents) {
 
 }  // namespace
 
-void draw_controls(Playground& playground) {
+void draw_controls(Playground& playground, FileDialog& dialog) {
   Scene& scene = playground.scene;
-  draw_filters(scene);
+  draw_operations(scene);
   const Step step = scene.step();
   for (const Parameter& parameter : scene.operation().parameters) {
-    draw_parameter(scene, parameter, step.arguments.at(parameter.name));
+    draw_parameter(playground, dialog, parameter, step.arguments.at(parameter.name));
   }
   draw_work_size(playground.documents);
+  const Document& document = playground.documents.current();
+  if (step.arguments.contains("eye_size") &&
+      document.working.size().area() > 2 * document.original.size().area()) {
+    const FontScope font(FontScope::small);
+    wrapped_text("Enlarged eyes outgrow the template, and stay red. The times still hold.",
+                 colours::warm);
+  }
 
   heading("VERSION");
   int number = 0;

@@ -150,15 +150,14 @@ void FileDialog::draw_name_and_buttons() {
   const float button_width = scaled(84);
   if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-2 * (button_width + ImGui::GetStyle().ItemSpacing.x));
-  const bool entered = ImGui::InputTextWithHint(
-      "##name", "A name, or a whole path", &name_,
-      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_,
+                           ImGuiInputTextFlags_AutoSelectAll);
   explain("dialog/name", "");
-  const bool entered_elsewhere =
-      !ImGui::IsItemActive() && ImGui::IsKeyPressed(ImGuiKey_Enter, false);
+  // Not by key repeat, which would also answer the question about replacing a file.
+  const bool fresh_enter = ImGui::IsKeyPressed(ImGuiKey_Enter, false) ||
+                           ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
   ImGui::SameLine();
-  if (toggle_button(saving_ ? "Save" : "Open", true, button_width) || entered || entered_elsewhere)
-    accept();
+  if (toggle_button(saving_ ? "Save" : "Open", true, button_width) || fresh_enter) accept();
   explain("dialog/accept", "");
   ImGui::SameLine();
   if (ImGui::Button("Cancel", {button_width, 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape))

@@ -30,10 +30,10 @@ bool Gallery::draw_sample(size_t index, const Image& thumbnail, float width) {
   const Sample& sample = samples.at(index);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 picture(width, width * 2 / 3);
-  ImGui::PushID(sample.file);
+  ImGui::PushID(sample.title);
   const bool clicked = ImGui::Button("##sample", picture + ImVec2(0, scaled(50)));
   ImGui::PopID();
-  explain(std::string("sample/") + sample.file, "");
+  explain(std::string("sample/") + sample.title, "");
 
   if (!thumbnail.empty()) {
     ImageTexture& texture = textures_.at(index);

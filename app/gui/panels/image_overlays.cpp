@@ -31,7 +31,7 @@ void draw_samples(ImVec2 centre, const std::vector<std::string>& samples) {
                              colours::text};
   const float line = ImGui::GetFontSize() * 0.9F;
   const ImVec2 half(scaled(21), line * static_cast<float>(samples.size()) / 2);
-  ImGui::GetWindowDrawList()->AddRectFilled(centre - half, centre + half, IM_COL32(0, 0, 0, 130),
+  ImGui::GetWindowDrawList()->AddRectFilled(centre - half, centre + half, IM_COL32(0, 0, 0, 190),
                                             scaled(3));
   for (size_t i = 0; i < samples.size(); ++i) {
     text_at({centre.x, centre.y - half.y + line * (static_cast<float>(i) + 0.5F)}, {0.5F, 0.5F},
@@ -41,9 +41,11 @@ void draw_samples(ImVec2 centre, const std::vector<std::string>& samples) {
 
 /// For the strip of the view from `left` to `right`, which shows `texture` in the pane at
 /// `pane_left`.
-void draw_values_in_strip(const ImageTexture& texture, const View& view, const Canvas& canvas,
-                          float left, float right, float pane_left) {
-  const ImVec2 pane(pane_left, 0);
+void draw_values_in_strip(const ImageTexture& texture, const Playground& playground,
+                          const Canvas& canvas, float left, float right, float pane_left) {
+  const View& view = playground.view;
+  const Point corner = playground.display.corner_of(texture);
+  const ImVec2 pane = ImVec2(pane_left, 0) + ImVec2(corner.x, corner.y) * view.zoom();
   const ImVec2 from = (ImVec2(left, 0) - pane - view.origin()) / view.zoom();
   const ImVec2 to = (ImVec2(right, view.size().y) - pane - view.origin()) / view.zoom();
   const int first_x = std::max(static_cast<int>(from.x), 0);
@@ -68,7 +70,10 @@ void draw_values_in_strip(const ImageTexture& texture, const View& view, const C
 void draw_legend(const Playground& playground, ImVec2 corner) {
   const auto& shown = playground.shown();
   if (!shown || playground.display.reference().image_id() == 0) {
-    label_at(corner, {0, 0}, "The result, until the reference is ready");
+    const bool primitive = shown && shown->picture.empty();
+    label_at(corner, {0, 0},
+             primitive ? "A primitive is checked by its values, and not by its picture"
+                       : "The result, until the reference is ready");
     return;
   }
   const bool sampled = shown->verdict.state == Verdict::State::matches_sampled;
@@ -99,6 +104,10 @@ void draw_captions(const Playground& playground, const Canvas& canvas) {
   const auto& shown = playground.shown();
   if (!shown) return;
   const ImVec2 top_left = canvas.corner + ImVec2(scaled(10), scaled(10));
+  if (const std::string& caption = shown->illustration.caption; !caption.empty()) {
+    label_at(canvas.corner + ImVec2(canvas.size.x / 2, canvas.size.y - scaled(10)), {0.5F, 1},
+             caption);
+  }
   if (view.mode == View::Mode::difference) {
     draw_legend(playground, top_left);
     return;
@@ -124,8 +133,8 @@ void draw_pixel_values(const Playground& playground, const Canvas& canvas) {
   const FontScope font(15);
   float split = view.shows_input_at(-1) ? view.divider() : 0;
   if (view.mode == View::Mode::input) split = view.size().x;
-  draw_values_in_strip(playground.display.input(), view, canvas, 0, split, 0);
-  draw_values_in_strip(playground.display.result(), view, canvas, split, view.size().x,
+  draw_values_in_strip(playground.display.input(), playground, canvas, 0, split, 0);
+  draw_values_in_strip(playground.display.result(), playground, canvas, split, view.size().x,
                        view.mode == View::Mode::side_by_side ? split : 0);
 }
 
@@ -156,19 +165,28 @@ void draw_messages(Playground& playground, const Canvas& canvas) {
 }
 
 std::string describe_pixel(const Display& display, ImVec2 in_image) {
-  const auto x = static_cast<int>(std::floor(in_image.x));
-  const auto y = static_cast<int>(std::floor(in_image.y));
-  const Size size = display.result().size();
-  if (x < 0 || y < 0 || x >= size.width || y >= size.height) return {};
-  const auto values_in = [&](const ImageTexture& texture) {
+  const auto position_in = [&](const ImageTexture& texture) -> std::optional<Point> {
+    const Point corner = display.corner_of(texture);
+    const Point at{static_cast<int>(std::floor(in_image.x)) - corner.x,
+                   static_cast<int>(std::floor(in_image.y)) - corner.y};
+    if (at.x < 0 || at.y < 0 || at.x >= texture.size().width || at.y >= texture.size().height)
+      return {};
+    return at;
+  };
+  const auto values_in = [](const ImageTexture& texture, std::optional<Point> at) {
+    if (!at) return std::string(" none");
     std::string values;
     for (const std::string& sample :
-         format_samples(texture.read(x, y, {1, 1})[0], texture.format()))
+         format_samples(texture.read(at->x, at->y, {1, 1})[0], texture.format()))
       values += ' ' + sample;
     return values;
   };
-  return std::format("x {}, y {}:{} →{}", x, y, values_in(display.input()),
-                     values_in(display.result()));
+  const auto before = position_in(display.input());
+  const auto after = position_in(display.result());
+  const auto named = after ? after : before;
+  if (!named) return {};
+  return std::format("x {}, y {}:{} →{}", named->x, named->y, values_in(display.input(), before),
+                     values_in(display.result(), after));
 }
 
 }  // namespace warplens::gui

@@ -4,18 +4,12 @@
 #include <cmath>
 #include <format>
 
+#include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 #include "io/resample.hpp"
 
 namespace warplens::gui {
 namespace {
-
-/// The parameter that a box drawn on the picture sets, if the filter has one.
-const Parameter* box_parameter(const Scene& scene) {
-  const std::vector<Parameter>& parameters = scene.operation().parameters;
-  const auto found = std::ranges::find(parameters, Parameter::Type::image, &Parameter::type);
-  return found == parameters.end() ? nullptr : &*found;
-}
 
 void take_box(Playground& playground, const Parameter& parameter, int left, int top, Size size) {
   if (size.width < 3 || size.height < 3) return;  // A click, and no box.
@@ -24,7 +18,7 @@ void take_box(Playground& playground, const Parameter& parameter, int left, int 
   try {
     const Image part = crop(picture, left, top, size);
     parameter.validate(part);
-    playground.scene.set_argument(parameter.name, part);
+    playground.take_from_picture(parameter, part);
     playground.notice.dismiss();
   } catch (const UsageError& error) {
     playground.notice.fail(error.what());
@@ -41,17 +35,24 @@ void ImagePanel::draw(Playground& playground) {
       .pixels_per_unit = ImGui::GetIO().DisplayFramebufferScale.x};
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   drawing.AddRectFilled(canvas.corner, canvas.corner + room, ImGui::GetColorU32(colours::canvas));
+  readout_.clear();
+  const auto& shown = playground.shown();
+  if (shown && !shown->illustration.plot.values.empty()) {
+    draw_plot(shown->illustration.plot);
+    label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(10)), {0.5F, 0},
+             shown->illustration.caption);
+    draw_messages(playground, canvas);
+    return;
+  }
+
   ImGui::SetNextItemAllowOverlap();
   ImGui::InvisibleButton("picture", canvas.size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
   explain("picture", "");
-  readout_.clear();
-
-  const auto& shown = playground.shown();
   if (shown && playground.display.has_picture()) {
     View& view = playground.view;
-    view.lay_out(canvas.size * canvas.pixels_per_unit, playground.display.result().size());
+    view.lay_out(canvas.size * canvas.pixels_per_unit, playground.display.extent());
     // The box is drawn as the mouse is followed, and belongs over the picture.
     drawing.ChannelsSplit(2);
     drawing.ChannelsSetCurrent(1);
@@ -73,10 +74,12 @@ void ImagePanel::begin_drag(const Playground& playground, ImVec2 mouse, bool on_
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
   if (on_wipe) {
     drag_ = Drag::wipe;
-  } else if (box_parameter(playground.scene) != nullptr) {
-    drag_ = Drag::box;
-    box_start_ = view.to_image(mouse);
-    box_pane_left_ = mouse.x >= view.pane_size().x ? view.pane_size().x : 0;
+  } else if (const Parameter* parameter = playground.scene.dragged_parameter()) {
+    drag_ = parameter->type == Parameter::Type::point ? Drag::point : Drag::box;
+    if (drag_ == Drag::point)
+      point_start_ = std::get<Point>(playground.scene.step().arguments.at(parameter->name));
+    drag_start_ = view.to_image(mouse);
+    drag_pane_left_ = mouse.x >= view.pane_size().x ? view.pane_size().x : 0;
   }
 }
 
@@ -93,6 +96,7 @@ void ImagePanel::follow_mouse(Playground& playground, const Canvas& canvas) {
     view.pan(io.MouseDelta * canvas.pixels_per_unit);
   }
   if (drag_ == Drag::wipe) view.wipe = std::clamp(mouse.x / view.size().x, 0.01F, 0.99F);
+  if (drag_ == Drag::point) follow_point(playground, mouse);
   if (drag_ == Drag::box) follow_box(playground, canvas, mouse);
   if (drag_ == Drag::wipe || (on_wipe && drag_ == Drag::none))
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
@@ -107,20 +111,34 @@ void ImagePanel::follow_mouse(Playground& playground, const Canvas& canvas) {
   readout_ = describe_pixel(playground.display, view.to_image(mouse + ImVec2(0.5F, 0.5F)));
 }
 
-void ImagePanel::follow_box(Playground& playground, const Canvas& canvas, ImVec2 mouse) const {
-  const Parameter* parameter = box_parameter(playground.scene);
-  if (parameter == nullptr) return;
+void ImagePanel::follow_point(Playground& playground, ImVec2 mouse) const {
+  const Parameter* parameter = playground.scene.dragged_parameter();
+  if (parameter == nullptr || parameter->type != Parameter::Type::point) return;
   const View& view = playground.view;
-  const ImVec2 pane(box_pane_left_, 0);
+  const ImVec2 moved =
+      (mouse - ImVec2(drag_pane_left_, 0) - view.origin()) / view.zoom() - drag_start_;
+  const auto shifted = [&](int from, double by) {
+    return static_cast<int>(
+        std::clamp(std::round(from + by), parameter->minimum, parameter->maximum));
+  };
+  playground.scene.set_argument(
+      parameter->name, Point{shifted(point_start_.x, moved.x), shifted(point_start_.y, moved.y)});
+}
+
+void ImagePanel::follow_box(Playground& playground, const Canvas& canvas, ImVec2 mouse) const {
+  const Parameter* parameter = playground.scene.dragged_parameter();
+  if (parameter == nullptr || parameter->type != Parameter::Type::image) return;
+  const View& view = playground.view;
+  const ImVec2 pane(drag_pane_left_, 0);
   const ImVec2 end = (mouse - pane - view.origin()) / view.zoom();
   const Size image = playground.display.result().size();
   const auto edge = [](float at, int side) {
     return std::clamp(static_cast<int>(std::lround(at)), 0, side);
   };
   const auto [left, right] =
-      std::minmax({edge(box_start_.x, image.width), edge(end.x, image.width)});
+      std::minmax({edge(drag_start_.x, image.width), edge(end.x, image.width)});
   const auto [top, bottom] =
-      std::minmax({edge(box_start_.y, image.height), edge(end.y, image.height)});
+      std::minmax({edge(drag_start_.y, image.height), edge(end.y, image.height)});
   const Size size{right - left, bottom - top};
   if (!ImGui::IsItemActive()) {
     take_box(playground, *parameter, left, top, size);

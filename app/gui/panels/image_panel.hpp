@@ -14,16 +14,18 @@ class ImagePanel {
   [[nodiscard]] const std::string& readout() const { return readout_; }
 
  private:
-  enum class Drag : uint8_t { none, pan, wipe, box };
+  enum class Drag : uint8_t { none, pan, wipe, box, point };
 
   void begin_drag(const Playground& playground, ImVec2 mouse, bool on_wipe);
   void follow_mouse(Playground& playground, const Canvas& canvas);
+  void follow_point(Playground& playground, ImVec2 mouse) const;
   void follow_box(Playground& playground, const Canvas& canvas, ImVec2 mouse) const;
 
   ViewRenderer renderer_;
   Drag drag_ = Drag::none;
-  ImVec2 box_start_;  ///< In the image.
-  float box_pane_left_ = 0;
+  ImVec2 drag_start_;  ///< In the image.
+  float drag_pane_left_ = 0;
+  Point point_start_;
   std::string readout_;
 };
 

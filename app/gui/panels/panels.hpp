@@ -10,8 +10,9 @@ class Gallery;
 
 /// These two also answer their own keys.
 void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery);
-void draw_controls(Playground& playground);
+void draw_controls(Playground& playground, FileDialog& dialog);
 
+void draw_plot(const Plot& plot);
 void draw_timing(const Playground& playground);
 void draw_comparison(Playground& playground);
 void draw_devices(Playground& playground);

@@ -27,7 +27,7 @@ std::pair<std::string, ImVec4> describe_route(Playground& playground) {
   }
   if (!shown) return {"", colours::dim};
   const std::string device = device_name(shown->device);
-  if (!shown->device.is_gpu()) return {device, colours::dim};
+  if (!shown->device.is_gpu() || shown->picture.empty()) return {device, colours::dim};
   if (playground.display.used_interop())
     return {device + "  ·  shown through CUDA-OpenGL interop", colours::good};
   const std::string& problem = playground.display.interop_problem(shown->device);

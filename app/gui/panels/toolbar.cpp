@@ -61,11 +61,8 @@ void draw_file_buttons(Playground& playground, FileDialog& dialog, Gallery& gall
   if ((ImGui::Button("Save…") || key_pressed(ImGuiMod_Ctrl | ImGuiKey_S)) && shown) {
     std::filesystem::path suggestion = documents.current().file;
     suggestion.replace_filename(
-        std::format("{}-{}.png", suggestion.stem().string(), shown->step.operation));
-    // The picture is taken when the name is given, so a run that ends meanwhile is the one saved.
-    dialog.ask_to_save(suggestion, [&](const auto& file) {
-      if (const auto& latest = playground.shown()) documents.save(file, latest->picture);
-    });
+        std::format("{}-{}.png", suggestion.stem().string(), playground.scene.operation().name));
+    dialog.ask_to_save(suggestion, [&](const auto& file) { playground.save(file); });
   }
   ImGui::EndDisabled();
   explain("save", "Save the result (Ctrl+S)");

@@ -8,11 +8,19 @@ void Comparison::start(const Scene& scene, const Image& input) {
   scene_ = scene;
   input_ = input;
   entries_.clear();
-  for (const Version& version : versions_of(scene.operation().name)) {
-    if (version.needs_gpu() && !scene.device.is_gpu()) {
-      entries_.push_back({.version = &version, .why_not = "needs a GPU"});
+  const std::string& operation = scene.operation().name;
+  record_.reset();
+  if (!scene.device.is_gpu()) record_ = record_of(operation);
+  for (const Version& version : versions_of(operation)) {
+    Entry& entry = entries_.emplace_back(Entry{.version = &version});
+    if (!record_) {
+      entry.waiting = scene.step_for(version);
+    } else if (!version.needs_gpu()) {
+      entry.waiting = Step{operation, version.name};
+    } else if (record_->microseconds.contains(version.name)) {
+      entry.recorded_microseconds = record_->microseconds.at(version.name);
     } else {
-      entries_.push_back({.version = &version, .waiting = scene.step_for(version)});
+      entry.why_not = "not recorded at this size";
     }
   }
 }
@@ -31,7 +39,8 @@ std::optional<size_t> Comparison::next() const {
 }
 
 Request Comparison::request_for(size_t index) const {
-  return {.input = input_,
+  using Input = decltype(Request::input);
+  return {.input = record_ ? Input(record_->size) : Input(input_),
           .device = scene_.device,
           .steps = {entries_.at(index).waiting.value_or(Step{})},
           .timing = {.samples = 15,

@@ -3,11 +3,13 @@
 #include <optional>
 
 #include "engine/report.hpp"
+#include "gui/state/record.hpp"
 #include "gui/state/scene.hpp"
 
 namespace warplens::gui {
 
 /// "Compare all": every version of a filter on the same input, checked and timed one at a time.
+/// Without a GPU, its versions show the record, and the CPU is timed on the record's own work.
 class Comparison {
  public:
   struct Entry {
@@ -15,8 +17,15 @@ class Comparison {
     std::optional<Step> waiting = {};  ///< What is still to be run.
     std::optional<StepReport> report = {};
     std::string why_not = {};
+    double recorded_microseconds = 0;
 
-    [[nodiscard]] bool is_ranked() const { return report && report->verdict.correct(); }
+    [[nodiscard]] bool is_ranked() const {
+      return recorded_microseconds > 0 || (report && report->verdict.correct());
+    }
+    /// Zero where there is none.
+    [[nodiscard]] double microseconds() const {
+      return report ? report->total.median() : recorded_microseconds;
+    }
   };
 
   void start(const Scene& scene, const Image& input);
@@ -30,11 +39,13 @@ class Comparison {
   /// Whether it was made of this filter, these arguments and this input.
   [[nodiscard]] bool describes(const Scene& scene, const Image& input) const;
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const std::optional<Record>& shown_record() const { return record_; }
 
  private:
   std::vector<Entry> entries_;
   Scene scene_;
   Image input_;
+  std::optional<Record> record_;
 };
 
 }  // namespace warplens::gui

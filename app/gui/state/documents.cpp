@@ -10,8 +10,7 @@ namespace warplens::gui {
 
 namespace fs = std::filesystem;
 
-Documents::Documents(const std::function<void()>& wake, Notice& notice,
-                     std::function<void(const std::string&)> opened)
+Documents::Documents(const std::function<void()>& wake, Notice& notice, Opened opened)
     : notice_(&notice),
       opened_(std::move(opened)),
       loader_(wake,
@@ -42,7 +41,10 @@ void Documents::open(const Sample& sample) {
         return Document{
             .title = sample.title, .file = sample.file, .original = sample.load(), .working = {}};
       },
-      [this, sample] { opened_(sample.operation); });
+      [this, sample, first = document_.original.empty()] {
+        if (notice_->is_error() && !first) notice_->dismiss();
+        opened_(sample.operation, sample.arguments());
+      });
 }
 
 void Documents::step_through(int direction) {
@@ -65,7 +67,7 @@ void Documents::open_file(const fs::path& file) {
       [this, file] {
         if (notice_->is_error()) notice_->dismiss();
         remember(file);
-        opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "");
+        opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "", {});
       });
 }
 
@@ -101,13 +103,19 @@ void Documents::remember(const fs::path& file) {
   });
 }
 
-void Documents::save(const fs::path& file, const Image& picture) {
-  const bool narrowed = document_.original.format() == Format::rgba16;
-  writer_.post([this, file, picture, narrowed]() -> TaskQueue::Ending {
+void Documents::read(const fs::path& file, std::function<void(const Image&)> then) {
+  loader_.post([file, then = std::move(then)]() -> TaskQueue::Ending {
+    return [then, image = load_image(file)] { then(image); };
+  });
+}
+
+void Documents::save(const fs::path& file, const StepReport& report) {
+  writer_.post([this, file, picture = report.shown_picture(),
+                narrowed = report.lost_precision()]() -> TaskQueue::Ending {
     const std::string lost = save_image(file, picture);
     std::string message =
         std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
-    if (narrowed) message += ", at 8 bits a sample";
+    if (!narrowed.empty()) message += "; " + narrowed;
     if (!lost.empty()) message += "; " + lost;
     return [this, message] { notice_->inform(message); };
   });

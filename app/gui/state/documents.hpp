@@ -4,7 +4,7 @@
 #include <atomic>
 #include <filesystem>
 
-#include "core/image.hpp"
+#include "engine/report.hpp"
 #include "gui/state/notice.hpp"
 #include "gui/state/samples.hpp"
 #include "gui/state/task_queue.hpp"
@@ -31,16 +31,19 @@ struct Document {
 /// was.
 class Documents {
  public:
-  /// `opened` is told of each new document, with the filter that suits it or an empty name.
-  Documents(const std::function<void()>& wake, Notice& notice,
-            std::function<void(const std::string& operation)> opened);
+  /// Told of each new document, with the filter and arguments that suit it, or an empty name.
+  using Opened = std::function<void(const std::string& operation, const Arguments& arguments)>;
+
+  Documents(const std::function<void()>& wake, Notice& notice, Opened opened);
 
   /// Opens the first, and keeps the rest for `step_through`.
   void open(std::vector<std::filesystem::path> files);
   void open(const Sample& sample);
   void step_through(int direction);
   void set_work_size(size_t index);
-  void save(const std::filesystem::path& file, const Image& picture);
+  void save(const std::filesystem::path& file, const StepReport& report);
+  /// Reads an image that is not to become the document.
+  void read(const std::filesystem::path& file, std::function<void(const Image&)> then);
   void load_thumbnails();
 
   /// Call every frame.
@@ -63,7 +66,7 @@ class Documents {
   void remember(const std::filesystem::path& file);
 
   Notice* notice_;
-  std::function<void(const std::string&)> opened_;
+  Opened opened_;
   Document document_;
   size_t work_size_ = 0;
   std::vector<std::filesystem::path> files_;

@@ -6,14 +6,43 @@
 namespace warplens::gui {
 
 Playground::Playground(const std::function<void()>& wake)
-    : documents(wake, notice,
-                [this](const std::string& operation) {
-                  view.fit();
-                  view.exposure = 0;
-                  const bool keep = std::exchange(keep_operation, false);
-                  if (!keep && !operation.empty()) scene.choose_operation(operation);
-                }),
-      engine_(wake) {}
+    : documents(wake, notice, std::bind_front(&Playground::on_opened, this)), engine_(wake) {}
+
+void Playground::on_opened(const std::string& operation, const Arguments& arguments) {
+  view.fit();
+  view.exposure = 0;
+  for (const auto& [owner, name] : std::exchange(taken_from_picture_, {}))
+    scene.set_argument(owner, name, Image());
+  if (std::exchange(keep_operation, false) || operation.empty()) return;
+  scene.choose_operation(operation);
+  for (const auto& [name, value] : arguments) scene.set_argument(name, value);
+}
+
+void Playground::load_argument(const Parameter& parameter, const std::filesystem::path& file) {
+  documents.read(file, [this, &parameter, operation = scene.operation().name](const Image& image) {
+    try {
+      parameter.validate(image);
+      scene.set_argument(operation, parameter.name, image);
+    } catch (const UsageError& error) {
+      notice.fail(error.what());
+    }
+  });
+}
+
+void Playground::take_from_picture(const Parameter& parameter, const Image& part) {
+  scene.set_argument(parameter.name, part);
+  taken_from_picture_[scene.operation().name] = parameter.name;
+}
+
+void Playground::save_if_ready() {
+  if (pending_save_.empty() || is_behind() || documents.loading()) return;
+  const std::filesystem::path file = std::exchange(pending_save_, {});
+  if (shown_ && run_problem_.empty() && !shown_->shown_picture().empty()) {
+    documents.save(file, *shown_);
+  } else {
+    notice.fail(std::format("{} was not saved: these settings give no picture", file.string()));
+  }
+}
 
 void Playground::take_results() {
   documents.update();
@@ -34,6 +63,7 @@ std::optional<Seconds> Playground::submit_what_is_due() {
     live_run_ = compared_run_ = 0;
     if (!comparison_.describes(scene, input)) comparison_ = {};
   }
+  save_if_ready();
   if (is_behind() || compared_run_ != 0) return {};
 
   // A reference that is being worked out would take a core from a CPU version's time, and another
@@ -76,7 +106,8 @@ Request Playground::make_request(bool live) const {
           .steps = {submitted_.step},
           .timing = {.cold_cache = submitted_.cold_cache, .upload_again = live, .explain = !live},
           .check = !live,
-          .download = submitted_.through_host};
+          .download = submitted_.through_host,
+          .illustrate = !live};
 }
 
 std::optional<Seconds> Playground::keep_live() {
@@ -115,7 +146,14 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
                        : std::format("{} {}: {}", submitted_.step.version, verb, report.message);
   }
   if (!report.done()) return;
-  shown_ = report.steps.back();
+  const StepReport& step = report.steps.back();
+  // A wipe says little where the pixels have moved, and hides half of a patch that is being
+  // dragged.
+  if (view.mode == View::Mode::wipe && (!shown_ || shown_->step.operation != step.step.operation)) {
+    if (step.step.arguments.contains("offset")) view.mode = View::Mode::result;
+    if (step.picture.size() != step.size) view.mode = View::Mode::side_by_side;
+  }
+  shown_ = step;
   shown_result_ = ticket;
   shown_input_ = input;
   display.show_reference({});
@@ -133,7 +171,10 @@ void Playground::receive_live_run(const Report& report) {
 
 void Playground::show(const StepReport& report, bool fresh) {
   const Image& input = report.picture.device().is_gpu() ? report.source : shown_input_;
-  history_.add(report, display.show(input, report.picture), fresh);
+  const double display_time =
+      report.shown_picture().empty() ? 0 : display.show(input, report.shown_picture());
+  // A primitive's picture is drawn once, on the host, and is no stage of its runs.
+  history_.add(report, report.picture.empty() ? 0 : display_time, fresh);
   // Resting as long as the run took leaves the machine half its time.
   constexpr Clock::duration shortest_rest = std::chrono::milliseconds(40);
   constexpr Clock::duration longest_rest = std::chrono::seconds(1);

@@ -33,6 +33,12 @@ class Playground {
   /// After the panels. Returns how soon it wants another frame, unless only events matter.
   std::optional<Seconds> submit_what_is_due();
 
+  /// Saves the result of the scene as it stands, waiting for it if need be.
+  void save(const std::filesystem::path& file) { pending_save_ = file; }
+  void load_argument(const Parameter& parameter, const std::filesystem::path& file);
+  /// Sets an image parameter to a part of the picture, until another picture is opened.
+  void take_from_picture(const Parameter& parameter, const Image& part);
+
   void start_comparison();
   void stop_comparison();
 
@@ -59,6 +65,8 @@ class Playground {
     bool operator==(const Settings&) const = default;
   };
 
+  void on_opened(const std::string& operation, const Arguments& arguments);
+  void save_if_ready();
   Settings wanted_settings();
   [[nodiscard]] Request make_request(bool live) const;
   void receive(const BackgroundEngine::Delivery& delivery);
@@ -80,6 +88,8 @@ class Playground {
   std::optional<StepReport> shown_;
   Image shown_input_;
   std::string run_problem_;
+  std::filesystem::path pending_save_;
+  std::map<std::string, std::string> taken_from_picture_;  ///< Parameters, by operation.
   TimingHistory history_;
   Comparison comparison_;
   BackgroundEngine engine_;

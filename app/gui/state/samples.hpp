@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include "core/parameters.hpp"
 #include "embedded/embedded.hpp"
 #include "io/image_files.hpp"
 
@@ -13,10 +14,18 @@ struct Sample {
   const char* file;
   const char* title;
   const char* credit;
-  const char* operation;  ///< The filter that it shows off.
+  const char* operation;        ///< The filter that it shows off.
+  const char* patch = nullptr;  ///< For clone: the source, and its offset.
+  Point offset = {};
 
-  [[nodiscard]] Image load() const {
-    return decode_image(embedded_file(std::string("assets/samples/") + file), file);
+  [[nodiscard]] Image load() const { return decode(file); }
+  [[nodiscard]] Arguments arguments() const {
+    return patch == nullptr ? Arguments{}
+                            : Arguments{{"source", decode(patch)}, {"offset", offset}};
+  }
+
+  static Image decode(const char* name) {
+    return decode_image(embedded_file(std::string("assets/samples/") + name), name);
   }
 };
 
@@ -29,6 +38,12 @@ inline constexpr std::array samples{
     Sample{"interior.exr", "Interior (HDR)", "Greg Zaal, HDRI Haven, CC0", "tonemap"},
     Sample{"courtyard.exr", "Courtyard (HDR)", "Greg Zaal, HDRI Haven, CC0", "tonemap"},
     Sample{"night.exr", "Night (HDR)", "Greg Zaal, HDRI Haven, CC0", "tonemap"},
+    Sample{"coffee.png",
+           "An eye in the coffee",
+           "Michetti and van der Walt, CC0",
+           "clone",
+           "chelsea-eye-patch.png",
+           {243, 104}},
 };
 
 }  // namespace warplens::gui

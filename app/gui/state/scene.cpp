@@ -22,6 +22,19 @@ void Scene::choose_stage_version(const std::string& stage, const std::string& ve
   choices().stage_versions[stage] = version;
 }
 
+void Scene::set_argument(const std::string& operation, const std::string& name, Value value) {
+  choices_.try_emplace(operation, Step{operation}).first->second.arguments[name] = std::move(value);
+}
+
+const Parameter* Scene::dragged_parameter() const {
+  const std::vector<Parameter>& parameters = operation().parameters;
+  for (const Parameter::Type type : {Parameter::Type::point, Parameter::Type::image}) {
+    const auto found = std::ranges::find(parameters, type, &Parameter::type);
+    if (found != parameters.end()) return &*found;
+  }
+  return nullptr;
+}
+
 Step Scene::chosen() const {
   const auto found = choices_.find(operation_);
   return found == choices_.end() ? Step{operation_} : found->second;

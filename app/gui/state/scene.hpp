@@ -16,6 +16,8 @@ class Scene {
   bool force_host_copy = false;
 
   void choose_operation(const std::string& name) { operation_ = name; }
+  /// Sets a parameter of any operation.
+  void set_argument(const std::string& operation, const std::string& name, Value value);
   /// Takes over a whole step, and makes its filter the current one.
   void adopt(const Step& step);
   void choose_version(const Version& version);
@@ -31,6 +33,8 @@ class Scene {
   /// The current arguments with another version, at its own block size.
   [[nodiscard]] Step step_for(const Version& version) const;
   [[nodiscard]] const Version& version() const;
+  /// What a drag on the picture sets: a point if the operation has one, or else an image.
+  [[nodiscard]] const Parameter* dragged_parameter() const;
 
  private:
   Step& choices() { return choices_.try_emplace(operation_, Step{operation_}).first->second; }

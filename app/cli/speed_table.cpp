@@ -1,0 +1,49 @@
+#include "cli/speed_table.hpp"
+
+#include "engine/resolve.hpp"
+
+namespace warplens::cli {
+
+const std::vector<SpeedTarget>& speed_targets() {
+  constexpr Size large{7680, 4320};
+  static const std::vector<SpeedTarget> targets{
+      {"grey", "grey", {}, large, 1.05, 0.97, true},
+      {"blur, radius 4", "blur", {}, large, 3.5, 5},
+      {"blur, radius 32", "blur", {"radius=32", "sigma=16"}, large, 3, 8},
+      {"reduce", "reduce", {}, large, 1, 1.1},
+      {"histogram, 1024 bins", "histogram", {}, large, 6, 7.5},
+      {"scan", "scan", {}, large, 1, 1.15},
+      {"compact, half kept", "compact", {}, large, 1, 1.15},
+      {"sort", "sort", {}, large, 0.9, 1.1},
+      {"sort, 220,480 pairs", "sort", {}, {424, 520}, 1, 1.5},
+      {"transpose", "transpose", {}, large, 1.7, 0.95, true},
+      {"redeye, 33x33 template", "redeye", {}, large, 20, 100},
+      {"tonemap", "tonemap", {}, large, 1.8, 2.3},
+      {"clone, 800 sweeps", "clone", {}, {500, 333}, 5, 10},
+  };
+  return targets;
+}
+
+std::vector<SpeedScore> score_speed(const Benchmark& benchmark) {
+  std::vector<SpeedScore> scores;
+  for (size_t i = 0; i < benchmark.works.size(); ++i) {
+    const BenchWork& work = benchmark.works[i];
+    const std::vector<Version>& ladder = versions_of(work.operation->name);
+    const bool has_peer = ladder.back().kind == Version::Kind::library;
+    SpeedScore score{
+        .target = &speed_targets().at(i),
+        .best = best_version_of(work.operation->name, benchmark.device).name,
+        .peer = has_peer ? ladder.back().name : std::ranges::find(ladder, 1, &Version::rung)->name};
+    for (const BenchRow& row : work.rows) {
+      if (!row.report || !row.report->verdict.correct()) continue;
+      if (row.step.version == score.peer) score.peer_microseconds = row.report->total.median();
+      if (row.step.version != score.best) continue;
+      score.best_microseconds = row.report->total.median();
+      score.share_of_copy = row.report->share_of_copy();
+    }
+    if (score.best_microseconds > 0 && score.peer_microseconds > 0) scores.push_back(score);
+  }
+  return scores;
+}
+
+}  // namespace warplens::cli
