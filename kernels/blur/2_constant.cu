@@ -3,7 +3,8 @@
 // Every thread of a warp wants the same weight at the same moment, and constant memory broadcasts
 // one value to a whole warp. That halves the loads which go through the ordinary cache.
 //
-// Watch the time: on an H200 it falls by only 2%, since the cache already broadcasts as well.
+// Watch the time: on an H200 it barely moves, since the ordinary cache broadcasts too, and it rises
+// once the weights outgrow the small constant cache.
 // Constant memory is 64 KB: try the largest radius.
 #include "blur/blur.hpp"
 

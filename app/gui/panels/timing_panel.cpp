@@ -20,8 +20,8 @@ void draw_verdict(const Verdict& verdict) {
   }
   explain("verdict",
           verdict.detail.empty()
-              ? "The result is held against that of cpu-serial. Where that would take minutes, it "
-                "is sampled: on the borders and in seeded tiles."
+              ? "The result is held against that of cpu-serial. Where that would take long, it "
+                "is sampled."
               : verdict.detail);
 }
 
