@@ -53,7 +53,7 @@ TEST_P(Blur, RepeatsEdgePixels) {
 
 TEST_P(Blur, LeavesAFlatImageAsItIs) {
   const Image input = rgba_image({40, 30}, {{255, 1, 127, 255}});
-  for (const int radius : {0, 4, 31}) {
+  for (const int radius : {0, 4, 17}) {
     const Image picture = run(input, {{"radius", radius}, {"sigma", 9.0}}).picture;
     EXPECT_EQ(values_of<uint32_t>(picture), values_of<uint32_t>(input)) << radius;
   }

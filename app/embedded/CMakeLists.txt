@@ -25,4 +25,6 @@ endforeach()
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS "${paths}")
 add_library(warplens_embedded STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+# A unity file would not carry those dependencies.
+set_target_properties(warplens_embedded PROPERTIES UNITY_BUILD OFF)
 target_include_directories(warplens_embedded PUBLIC ..)

@@ -127,6 +127,10 @@ bool begin_dialog(const char* title, ImVec2 design_size) {
                                 ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
 }
 
+std::string counted(uint64_t count, std::string_view noun) {
+  return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string format_round_time(double microseconds) {
   if (microseconds >= 1e6) return std::format("{:g} s", microseconds / 1e6);
   if (microseconds >= 1e3) return std::format("{:g} ms", microseconds / 1e3);

@@ -54,6 +54,9 @@ bool key_pressed(ImGuiKeyChord keys);
 /// Begins a dialog in the middle of the window. If it returns true, end it with EndPopup.
 bool begin_dialog(const char* title, ImVec2 design_size);
 
+/// "1 thread", "32 threads".
+std::string counted(uint64_t count, std::string_view noun);
+
 /// A power of ten of microseconds, as "10 ms".
 std::string format_round_time(double microseconds);
 

@@ -63,8 +63,9 @@ void draw_chart(const std::vector<Entry>& entries) {
   const auto count = static_cast<int>(entries.size());
 
   const FontScope font(FontScope::small);
+  const float room_for_labels = std::min(scaled(46) / ImGui::GetContentRegionAvail().y, 0.5F);
   if (!ImPlot::BeginPlot("##comparison", {-1, -1}, still_plot)) return;
-  setup_time_axis(decades, 0.22);
+  setup_time_axis(decades, room_for_labels);
   ImPlot::SetupAxis(ImAxis_X1, nullptr, ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoHighlight);
   ImPlot::SetupAxisLimits(ImAxis_X1, -0.5, count - 0.5, ImPlotCond_Always);
   ImPlot::SetupAxisTicks(ImAxis_X1, 0, count - 1, count, names.data());

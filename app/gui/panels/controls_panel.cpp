@@ -153,9 +153,9 @@ void draw_version_settings(Scene& scene) {
   if (step.block_size > 0) {
     std::vector<std::string> sizes;
     for (const int threads : version.notable_block_sizes())
-      sizes.push_back(std::format("{} threads", threads));
+      sizes.push_back(counted(threads, "thread"));
     field_label("block size");
-    const auto size = pick("block", std::format("{} threads", step.block_size), sizes,
+    const auto size = pick("block", counted(step.block_size, "thread"), sizes,
                            "Threads a block, among the sizes at which this version is right");
     if (size) scene.choose_block_size(std::stoi(*size));
   }

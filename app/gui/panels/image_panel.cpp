@@ -45,7 +45,7 @@ void ImagePanel::draw(Playground& playground) {
     return;
   }
 
-  ImGui::SetNextItemAllowOverlap();
+  if (playground.notice.visible()) ImGui::SetNextItemAllowOverlap();
   ImGui::InvisibleButton("picture", canvas.size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);

@@ -41,7 +41,7 @@ void draw_launches(const StepReport& report) {
   }
   const KernelLaunch& first = report.launches[0];
   text(count > 1 ? std::format("{} launches", count)
-                 : std::format("{} blocks of {}, {} registers", volume(first.grid),
+                 : std::format("{} of {}, {} registers", counted(volume(first.grid), "block"),
                                volume(first.block), first.registers),
        colours::dim);
   explain("launches", details);
