@@ -2,7 +2,6 @@
 name: warplens
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - cuda-version=13.0
   - cuda-nvcc=13.0.88

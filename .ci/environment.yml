@@ -2,7 +2,6 @@
 name: warplens-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang=20.1
   - clang-tools=20.1

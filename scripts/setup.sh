@@ -35,12 +35,15 @@ fetch_micromamba() {
 
 # install_packages FILE PREFIX
 install_packages() {
+  # These keep a user's other channels behind conda-forge. Some releases of conda would take
+  # "nodefaults" in the file for a channel's name, and older ones know no --yes here.
+  local -x CONDA_CHANNELS=conda-forge CONDA_CHANNEL_PRIORITY=strict CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
   if command -v micromamba >/dev/null; then
     micromamba create --yes --file "$1" --prefix "$2"
   elif command -v mamba >/dev/null; then
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true mamba env create --file "$1" --prefix "$2"
+    mamba env create --file "$1" --prefix "$2"
   elif command -v conda >/dev/null; then
-    CONDA_ALWAYS_YES=true conda env create --file "$1" --prefix "$2"
+    conda env create --file "$1" --prefix "$2"
   else
     [[ -x $state/micromamba ]] || fetch_micromamba
     "$state/micromamba" create --yes --root-prefix "$state/cache" --file "$1" --prefix "$2"
