@@ -4,7 +4,7 @@
 // the dot product of two such words. A thread scores a patch of 4 by 8 pixels, so one word that it
 // loads feeds 32 dp4a. The window's sum and sum of squares slide from one pixel to the next.
 //
-// Watch the match's bar: it is now bound by the rate of dp4a alone.
+// Watch the match's bar: one instruction now does what took a dozen.
 #include "redeye/redeye.hpp"
 
 namespace warplens::redeye {
