@@ -11,6 +11,8 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 # A shared runtime can be replaced at load time, and uncompressed PTX with line numbers can be read.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+# The simulator lies beside the programs, and is loaded by its bare name.
+set(CMAKE_BUILD_RPATH $ORIGIN)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-no-compress;-lineinfo;-Xcompiler=-Wall,-Wextra>")

@@ -1,4 +1,5 @@
 add_subdirectory(embedded)
+add_subdirectory(simulator)
 add_subdirectory(engine)
 add_subdirectory(io)
 add_subdirectory(gui)
@@ -11,4 +12,5 @@ endforeach()
 
 add_executable(warplens main.cpp)
 target_link_libraries(warplens PRIVATE warplens_cli warplens_kernels)
+add_dependencies(warplens warplens_simulator)
 set_target_properties(warplens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

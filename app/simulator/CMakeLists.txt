@@ -1,0 +1,25 @@
+# Loaded ahead of libcudart, whose place it takes. It depends on nothing else in the project.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+execute_process(COMMAND ${CMAKE_NM} --dynamic --defined-only ${CUDA_cudart_LIBRARY}
+  OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL " T _*cuda[A-Za-z0-9_]+" functions "${symbols}")
+list(TRANSFORM functions REPLACE " T (.*)" "LACK(\\1)")
+list(REMOVE_ITEM functions "LACK(cudaGetErrorName)" "LACK(cudaCreateChannelDesc)")
+list(JOIN functions "\n" WARPLENS_RUNTIME_FUNCTIONS)
+configure_file(runtime/lacking.cpp.in lacking.cpp @ONLY)
+set(lacking ${CMAKE_CURRENT_BINARY_DIR}/lacking.cpp)
+set_source_files_properties(${lacking} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(warplens_simulator MODULE ${sources} ${lacking})
+target_include_directories(warplens_simulator PRIVATE ..)
+# Registers are read as whatever type an instruction wants, and floats must round as PTX says.
+# -O2 turns the loops over lanes into vectors, and builds much faster than -O3.
+target_compile_options(warplens_simulator PRIVATE
+  -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math
+  -fno-semantic-interposition $<$<CONFIG:Release>:-O2>)
+target_link_libraries(warplens_simulator PRIVATE CUDA::toolkit Threads::Threads ${CMAKE_DL_LIBS})
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
+target_link_options(warplens_simulator PRIVATE LINKER:--version-script=${exports},--no-undefined)
+set_target_properties(warplens_simulator PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports})

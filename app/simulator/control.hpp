@@ -1,0 +1,48 @@
+// How a program steers the simulator that was loaded in place of its CUDA runtime.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <functional>
+
+#include "simulator/observations.hpp"
+
+namespace warplens::sim {
+
+/// The library's file. LD_PRELOAD finds it through the program's own search path.
+inline constexpr const char* library_name = "libwarplens_simulator.so";
+
+struct Options {
+  /// Look for uninitialised reads and races. The other checks cost little, and are always on.
+  bool checks = true;
+  bool count = false;
+  /// Trace this block, and run nothing that it does not depend on.
+  std::optional<BlockChoice> follow = {};
+  /// The instructions that one block's warps may run together.
+  uint64_t instruction_budget = 200'000'000;
+};
+
+/// Called many times a second, by one thread at a time, with how many threads of the launches so
+/// far have ended. Returning false abandons the launch.
+using Watcher = std::function<bool(uint64_t finished_threads)>;
+
+class Control {
+ public:
+  /// Outside `begin` and `end` the options are the defaults, and findings go to standard error.
+  virtual void begin(const Options& options, Watcher watcher) = 0;
+  /// Also clears the error that a fault leaves behind, which on a GPU takes a new process.
+  virtual Observations end() = 0;
+  /// Makes device memory count as never written.
+  virtual void mark_uninitialised(const void* device_memory, size_t bytes) = 0;
+
+ protected:
+  ~Control() = default;
+};
+
+/// Null where the real runtime is in use.
+inline Control* find_control() {
+  const auto entry = reinterpret_cast<Control* (*)()>(dlsym(RTLD_DEFAULT, "warplens_simulator"));
+  return entry == nullptr ? nullptr : entry();
+}
+
+}  // namespace warplens::sim

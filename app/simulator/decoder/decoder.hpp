@@ -1,0 +1,15 @@
+#pragma once
+
+#include "simulator/decoder/program.hpp"
+
+namespace warplens::sim {
+
+/// The addresses of a module's global and constant variables.
+using VariableAddresses = std::map<std::string_view, uint64_t>;
+
+/// Calls are inlined. An instruction that the simulator lacks becomes one that says so if it is
+/// ever reached.
+Program decode_kernel(const ptx::Module& module, const ptx::Function& kernel,
+                      const VariableAddresses& variables);
+
+}  // namespace warplens::sim

@@ -1,0 +1,24 @@
+// Where control can go in decoded code.
+#pragma once
+
+#include "simulator/decoder/program.hpp"
+
+namespace warplens::sim {
+
+/// A run of instructions that is entered only at its start and left only at its end.
+struct BasicBlock {
+  static constexpr size_t none = SIZE_MAX;
+
+  size_t begin = 0;
+  size_t end = 0;
+  size_t falls_to = none;
+  size_t branches_to = none;
+};
+
+/// In the order of the code, which must end with a branch or an exit.
+std::vector<BasicBlock> basic_blocks_of(const std::vector<Instruction>& code);
+
+/// Whether a thread that has run the instruction `from` can go on to run `to`.
+bool can_reach(const std::vector<Instruction>& code, size_t from, size_t to);
+
+}  // namespace warplens::sim

@@ -1,0 +1,80 @@
+#include "simulator/decoder/registers.hpp"
+
+#include <ranges>
+#include <span>
+
+#include "simulator/decoder/flow_graph.hpp"
+
+namespace warplens::sim {
+namespace {
+
+struct Lifetime {
+  size_t block = BasicBlock::none;  ///< Where it is first named.
+  size_t last_use = 0;
+  bool is_temporary = false;
+};
+
+std::vector<Lifetime> lifetimes_of(const Program& program, size_t register_count) {
+  std::vector<Lifetime> lifetimes(register_count);
+  for (const BasicBlock& block : basic_blocks_of(program.code)) {
+    for (size_t i = block.begin; i < block.end; ++i) {
+      const auto note = [&](Slot number, bool overwrites) {
+        Lifetime& life = lifetimes[number];
+        if (life.block == BasicBlock::none) life = {block.begin, i, overwrites};
+        if (life.block != block.begin) life.is_temporary = false;
+        life.last_use = i;
+      };
+      const Instruction& instruction = program.code[i];
+      if (instruction.guard != no_slot) note(instruction.guard, false);
+      for (size_t k = instruction.slot_count; k-- > 0;)
+        note(instruction.slots[k], k < instruction.result_count && instruction.guard == no_slot);
+    }
+  }
+  for (const Preset& preset : program.presets) lifetimes[preset.slot].is_temporary = false;
+  return lifetimes;
+}
+
+constexpr size_t bytes_of(Width width) {
+  if (width == Width::predicate) return 32;  // One mask, padded to keep the others aligned.
+  return warp_size * (width == Width::word ? sizeof(uint32_t) : sizeof(uint64_t));
+}
+
+}  // namespace
+
+void place_registers(Program& program, const std::vector<Width>& widths) {
+  std::vector<Lifetime> lifetimes = lifetimes_of(program, widths.size());
+  std::vector<Slot> places(widths.size(), no_slot);
+  std::map<Width, std::vector<Slot>> vacant;
+  const auto place_of = [&](Slot number) {
+    if (places[number] != no_slot) return places[number];
+    std::vector<Slot>& spare = vacant[widths[number]];
+    if (lifetimes[number].is_temporary && !spare.empty()) {
+      places[number] = spare.back();
+      spare.pop_back();
+    } else {
+      places[number] = static_cast<Slot>(program.register_bytes);
+      program.register_bytes += bytes_of(widths[number]);
+    }
+    return places[number];
+  };
+
+  for (size_t i = 0; i < program.code.size(); ++i) {
+    Instruction& instruction = program.code[i];
+    std::vector<Slot> numbers(instruction.slots.begin(),
+                              instruction.slots.begin() + instruction.slot_count);
+    for (size_t k = 0; k < numbers.size(); ++k) instruction.slots[k] = place_of(numbers[k]);
+    if (instruction.guard != no_slot) {
+      numbers.push_back(instruction.guard);
+      instruction.guard = place_of(instruction.guard);
+    }
+    for (const Slot number : numbers) {
+      Lifetime& life = lifetimes[number];
+      if (!life.is_temporary || life.last_use != i) continue;
+      life.is_temporary = false;
+      vacant[widths[number]].push_back(places[number]);
+    }
+  }
+  for (Preset& preset : program.presets) preset.slot = place_of(preset.slot);
+}
+
+}  // namespace warplens::sim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "simulator/decoder/decoder.hpp"
+
+namespace warplens::sim {
+
+struct Symbol {
+  enum class Kind : uint8_t { reg, numbered_registers, memory, label };
+
+  Kind kind = Kind::reg;
+  uint64_t value = 0;  ///< A register's or a label's number, or an address.
+  Width width = Width::word;
+  Space space = Space::generic;
+};
+
+/// What names mean as a kernel is decoded. It hands out the program's registers and memory.
+class Symbols {
+ public:
+  Symbols(Program& program, const ptx::Module& module, const VariableAddresses& variables);
+
+  void open_scope();
+  void close_scope();
+  void define(std::string_view name, Symbol symbol);
+  void declare(const ptx::Declaration& declaration);
+  void declare_kernel_parameter(const ptx::Declaration& declaration);
+
+  /// Throws Lacks for a name that it does not know.
+  Symbol find(std::string_view name);
+
+  Slot new_register(Width width);
+  /// A register that holds this value in every lane.
+  Slot constant(uint64_t value, Width width);
+  /// The predicate that holds the carry between instructions.
+  Slot carry() const { return carry_; }
+
+  /// By register number.
+  [[nodiscard]] const std::vector<Width>& widths() const { return widths_; }
+
+ private:
+  struct Scope {
+    std::unordered_map<std::string_view, Symbol> symbols;
+    size_t local_bytes_before = 0;
+  };
+
+  Slot preset(Preset::Source source, uint64_t value, Width width);
+  Symbol find_outside_functions(std::string_view name);
+  Symbol shared_array(const ptx::Declaration& declaration);
+
+  Program* program_;
+  const ptx::Module* module_;
+  const VariableAddresses* variables_;
+  std::vector<Scope> scopes_;
+  std::vector<Width> widths_;
+  std::map<std::tuple<Preset::Source, uint64_t, Width>, Slot> presets_;
+  std::map<const ptx::Declaration*, Symbol> shared_arrays_;
+  size_t local_bytes_ = 0;
+  Slot carry_;
+};
+
+}  // namespace warplens::sim

@@ -1,0 +1,224 @@
+#include "simulator/executor/block.hpp"
+
+#include <format>
+
+#include "simulator/executor/presets.hpp"
+#include "simulator/instructions/instruction_set.hpp"
+
+namespace warplens::sim {
+namespace {
+
+using enum Path::State;
+
+/// A turn ends at the first branch after this many instructions, so that a warp which spins lets
+/// the one that it waits for run.
+constexpr int turn_length = 2048;
+
+}  // namespace
+
+Block::Block(const Launch& of_launch)
+    : launch(of_launch),
+      memory(of_launch),
+      observers(of_launch, memory),
+      code_(of_launch.program->code.data()) {
+  const size_t lines_each = launch.program->register_bytes / sizeof(CacheLine) + 1;
+  registers_.resize(lines_each * launch.warps());
+  for (int index = 0; index < launch.warps(); ++index) {
+    warps_.push_back({this, index, reinterpret_cast<std::byte*>(&registers_[lines_each * index])});
+    fill_presets(launch, warps_.back());
+  }
+}
+
+void Block::start(uint64_t number, Trace* trace) {
+  memory.start_block();
+  observers.start_block(number, trace);
+  instructions_run_ = instructions_charged_ = 0;
+  const Triple index = index_at(number, launch.grid);
+  for (Warp& warp : warps_) {
+    const int lanes = std::min(launch.threads() - warp.thread(0), warp_size);
+    warp.live = all_lanes >> (warp_size - lanes);
+    warp.polling_before = 0;
+    warp.paths.clear();
+    warp.paths.add({0, warp.live});
+    fill_block_index(launch, warp, index);
+  }
+}
+
+Block::Progress Block::advance(bool may_wait) {
+  bool ran = false;
+  bool polling = false;
+  try {
+    for (Warp& warp : warps_) {
+      if (take_turn(warp, may_wait)) ran = true;
+      if (warp.polling_before != 0) polling = true;
+    }
+  } catch (const Fault& fault) {
+    observers.findings.add(fault.kind, *running_, fault.thread, [&] { return fault.what(); });
+    fault_ = fault.kind;
+    return Progress::faulted;
+  }
+  if (!ran && !release_barrier()) return Progress::finished;
+  return polling ? Progress::polling : Progress::working;
+}
+
+bool Block::take_turn(Warp& warp, bool may_wait) {
+  warp.polled = false;
+  int spent = 0;
+  while (spent < turn_length) {
+    if (const uint32_t next = warp.paths.hindmost(ready); next != Paths::nowhere) {
+      spent += follow(warp, {next, warp.paths.take(next, ready)}, turn_length - spent);
+    } else if (warp.paths.has(deferred)) {
+      warp.paths.wake(deferred);
+    } else if (warp.paths.has(gathering)) {
+      resolve_gathering(warp);
+    } else {
+      break;
+    }
+  }
+  end_turn(warp, spent, may_wait);
+  return spent > 0;
+}
+
+int Block::follow(Warp& warp, Path path, int turn_left) {
+  const uint32_t meeting = warp.paths.hindmost(ready);
+  Counter* const counter = observers.counter ? &*observers.counter : nullptr;
+  for (int spent = 1;; ++spent) {
+    const Instruction& instruction = *(running_ = code_ + path.next);
+    LaneMask lanes = path.lanes;
+    if (instruction.guard != no_slot)
+      lanes &= warp.predicate(instruction.guard) ^ instruction.guard_flip;
+    if (counter != nullptr && instruction.flow != Flow::collective)
+      counter->count_instruction(instruction, path.lanes);
+
+    if (lanes == 0) {
+      ++path.next;
+    } else if (instruction.flow == Flow::next) {
+      instruction.run(instruction, warp, lanes);
+      ++path.next;
+    } else if (instruction.flow == Flow::branch && lanes == path.lanes && spent < turn_left) {
+      path.next = instruction.target;
+    } else {
+      warp.paths.add({path.next + 1, path.lanes & ~lanes});
+      change_course(warp, path.next, lanes);
+      return spent;
+    }
+    if (path.next >= meeting) {
+      warp.paths.add(path);
+      return spent;
+    }
+  }
+}
+
+void Block::change_course(Warp& warp, uint32_t place, LaneMask lanes) {
+  switch (code_[place].flow) {
+    case Flow::branch: warp.paths.add({code_[place].target, lanes}); break;
+    case Flow::barrier: warp.paths.add({place, lanes, at_barrier}); break;
+    case Flow::exit:
+      warp.live &= ~lanes;
+      warp.paths.wake(gathering);  // They may have been waiting for these.
+      observers.barrier_check.note_exit(warp.index, lanes);
+      break;
+    default:
+      lanes |= warp.paths.take(place, gathering);
+      if ((lanes_named(warp, place, lanes) & ~lanes) == 0) {
+        run_collective(warp, place, lanes);
+      } else {
+        warp.paths.add({place, lanes, gathering});
+      }
+  }
+}
+
+void Block::end_turn(Warp& warp, int instructions, bool may_wait) {
+  instructions_run_ += instructions;
+  if (!may_wait || !warp.polled) instructions_charged_ += instructions;
+  warp.paths.wake(deferred);
+  const uint32_t next = warp.paths.hindmost(ready);
+  if (next == Paths::nowhere) {
+    warp.polling_before = 0;
+    return;
+  }
+  const LaneMask lanes = warp.paths.take(next, ready);
+  if (instructions_charged_ > launch.options.instruction_budget) {
+    running_ = code_ + next;
+    throw Fault(Finding::Kind::budget,
+                std::format("the block is past its budget of {} instructions, and may never end",
+                            launch.options.instruction_budget),
+                warp.thread(first_lane(lanes)));
+  }
+  const bool spins = warp.polled && (lanes & warp.polling_before) != 0;
+  warp.paths.add({next, lanes, spins ? deferred : ready});
+  warp.polling_before = warp.polled ? lanes : 0;
+}
+
+LaneMask Block::lanes_named(const Warp& warp, uint32_t place, LaneMask lanes) const {
+  const Instruction& instruction = code_[place];
+  const auto* masks = warp.values<LaneMask>(instruction.slots[instruction.slot_count - 1]);
+  LaneMask named = 0;
+  for (const int lane : EachLane{lanes}) {
+    named |= masks[lane];
+    if (named == all_lanes) break;
+  }
+  return named & warp.live;
+}
+
+void Block::run_collective(Warp& warp, uint32_t place, LaneMask lanes) {
+  const Instruction& instruction = *(running_ = code_ + place);
+  if (observers.counter) observers.counter->count_instruction(instruction, lanes);
+  instruction.run(instruction, warp, lanes);
+  warp.paths.add({place + 1, lanes});
+}
+
+// Nothing in the warp can run, and some lanes still wait for others.
+void Block::resolve_gathering(Warp& warp) {
+  const uint32_t place = warp.paths.hindmost(gathering);
+  const LaneMask lanes = warp.paths.take(place, gathering);
+  const LaneMask missing = lanes_named(warp, place, lanes) & ~lanes;
+  running_ = code_ + place;
+
+  LaneMask met = 0;
+  for (const Paths before = warp.paths; const Path& other : before.all()) {
+    if (other.state != gathering || (other.lanes & missing) == 0) continue;
+    // Any __syncwarp answers another.
+    if (!is_syncwarp(code_[place]) || !is_syncwarp(code_[other.next])) {
+      throw Fault(Finding::Kind::unsupported,
+                  "the simulator lacks shuffles and votes whose lanes are in different branches",
+                  warp.thread(first_lane(lanes)));
+    }
+    met |= other.lanes;
+    run_collective(warp, other.next, warp.paths.take(other.next, gathering));
+  }
+  if (const LaneMask absent = missing & ~met; absent != 0) {
+    observers.findings.add(
+        Finding::Kind::barrier, code_[place], warp.thread(first_lane(absent)), [] {
+          return "a shuffle, vote or __syncwarp whose mask names this thread, which never comes";
+        });
+  }
+  run_collective(warp, place, lanes);
+}
+
+bool Block::release_barrier() {
+  const auto each_waiting = [&](const auto& visit) {
+    for (Warp& warp : warps_) {
+      for (const Path& path : warp.paths.all()) visit(warp, code_[path.next], path.lanes);
+    }
+  };
+  const Instruction* first = nullptr;
+  tally_ = {};
+  each_waiting([&](const Warp& warp, const Instruction& barrier, LaneMask lanes) {
+    if (first == nullptr) first = &barrier;
+    observers.barrier_check.note_waiting(barrier, warp.thread(first_lane(lanes)));
+    tally_.threads += std::popcount(lanes);
+    if (barrier.run != nullptr)
+      tally_.true_votes += std::popcount(warp.predicate(barrier.slots[1]) & lanes);
+  });
+  if (first == nullptr) return false;
+
+  observers.on_barrier(*first);
+  each_waiting([](Warp& warp, const Instruction& barrier, LaneMask lanes) {
+    if (barrier.run != nullptr) barrier.run(barrier, warp, lanes);
+  });
+  for (Warp& warp : warps_) warp.paths.wake(at_barrier, 1);
+  return true;
+}
+
+}  // namespace warplens::sim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "simulator/executor/launch.hpp"
+
+namespace warplens::sim {
+
+struct GridOutcome {
+  std::vector<Finding> findings;
+  std::optional<Finding::Kind> fault;  ///< What ended the launch early.
+  bool abandoned = false;              ///< By the watcher.
+  std::vector<LineCounts> lines;
+  std::string printed;  ///< Block by block.
+};
+
+/// Runs a launch's blocks on all cores, and starts them in the order of their indices. With a
+/// `trace`, it runs only the block that this chooses and those that it may wait for. `watcher` is
+/// told of this launch's threads alone.
+GridOutcome run_grid(const Launch& launch, const Watcher& watcher, Trace* trace);
+
+}  // namespace warplens::sim

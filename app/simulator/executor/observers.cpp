@@ -1,0 +1,44 @@
+#include "simulator/executor/observers.hpp"
+
+#include <format>
+
+namespace warplens::sim {
+
+Observers::Observers(const Launch& launch, const BlockMemory& memory)
+    : findings(launch), barrier_check(launch, findings), memory_(&memory) {
+  if (launch.options.checks && !memory.shared().empty())
+    shared_check.emplace(launch, memory, findings);
+  if (launch.options.count) counter.emplace(*launch.program);
+}
+
+void Observers::start_block(uint64_t number, Trace* trace) {
+  findings.start_block(number);
+  barrier_check.start_block();
+  if (shared_check) shared_check->start_block();
+  tracer_.reset();
+  if (trace != nullptr) tracer_.emplace(*trace, *memory_);
+}
+
+void Observers::on_access(const Instruction& instruction, const Access& access) {
+  if (access.uninitialised != 0) {
+    const int lane = first_lane(access.uninitialised);
+    findings.add(Finding::Kind::uninitialised, instruction, access.warp * warp_size + lane, [&] {
+      return std::format("{} of {}, which nothing has written yet", access.noun(),
+                         memory_->describe_global(access.addresses[lane]));
+    });
+  }
+  if (access.kind != AccessKind::load && access.space != Space::local)
+    barrier_check.note_store(instruction, access.warp, access.lanes);
+  if (shared_check && access.space == Space::shared) shared_check->check(instruction, access);
+  if (counter) counter->count_access(instruction, access);
+  if (tracer_) tracer_->note_access(instruction, access);
+}
+
+void Observers::on_barrier(const Instruction& barrier) {
+  barrier_check.release();
+  if (shared_check) shared_check->pass_barrier();
+  if (counter) counter->count_barrier(barrier);
+  if (tracer_) tracer_->note_barrier(barrier);
+}
+
+}  // namespace warplens::sim

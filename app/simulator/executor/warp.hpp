@@ -1,0 +1,34 @@
+#pragma once
+
+#include "simulator/decoder/program.hpp"
+#include "simulator/executor/paths.hpp"
+
+namespace warplens::sim {
+
+class Block;
+
+struct Warp {
+  Block* block = nullptr;
+  int index = 0;
+  std::byte* registers = nullptr;
+  LaneMask live = 0;
+  Paths paths = {};
+  bool polled = false;          ///< In this turn.
+  LaneMask polling_before = 0;  ///< The lanes that polled as its last turn ended.
+
+  /// T has 32 or 64 bits. Narrower values lie at the low end of 32, under bits of no meaning.
+  template <class T>
+  [[nodiscard]] T* values(Slot slot) const {
+    static_assert(sizeof(T) >= 4);
+    return reinterpret_cast<T*>(registers + slot);
+  }
+  [[nodiscard]] LaneMask predicate(Slot slot) const { return *values<LaneMask>(slot); }
+  void set_predicate(Slot slot, LaneMask value, LaneMask lanes) const {
+    *values<LaneMask>(slot) = (predicate(slot) & ~lanes) | (value & lanes);
+  }
+
+  /// Within its block.
+  [[nodiscard]] int thread(int lane) const { return index * warp_size + lane; }
+};
+
+}  // namespace warplens::sim

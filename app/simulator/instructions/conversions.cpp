@@ -1,0 +1,136 @@
+// From one type to another, and comparisons.
+#include "simulator/instructions/halves.hpp"
+#include "simulator/instructions/instruction_set.hpp"
+#include "simulator/instructions/real_modes.hpp"
+
+namespace warplens::sim {
+namespace {
+
+void with_any_integer(const Decoding& decoding, ptx::Type type, const auto& use) {
+  with_type<uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t>(decoding,
+                                                                                      type, use);
+}
+
+template <class T>
+T to_whole(T value, uint32_t mode) {
+  const T exact = flushed(value, mode);
+  const uint32_t rounding = mode & real_mode::rounding;
+  const T directed = rounding == 2 ? std::floor(exact) : std::ceil(exact);
+  const T usual = rounding == 0 ? std::nearbyint(exact) : std::trunc(exact);
+  return rounding < 2 ? usual : directed;
+}
+
+/// Out of range it gives the nearer end, and for a NaN zero, or with 64 bits the top bit alone.
+template <class Integer, class Real>
+Integer to_integer(Real value, uint32_t mode) {
+  using Limits = std::numeric_limits<Integer>;
+  constexpr Real first = Limits::min();
+  constexpr Real past_last = 2 * static_cast<Real>(Integer{1} << (Limits::digits - 1));
+  const Real whole = to_whole(value, mode);
+  constexpr auto top_bit = static_cast<Integer>(uint64_t{1} << (8 * sizeof(Integer) - 1));
+  if (std::isnan(whole)) return sizeof(Integer) == 8 || sizeof(Real) == 8 ? top_bit : 0;
+  return whole >= past_last ? Limits::max() : static_cast<Integer>(std::max(whole, first));
+}
+
+std::optional<unsigned> take_whole_rounding(Decoding& decoding) {
+  return decoding.take_one_of({"rni", "rzi", "rmi", "rpi"});
+}
+
+void decode_between_integers(Decoding& decoding, ptx::Type to, ptx::Type from) {
+  // The narrower type's bits are kept, and extended by its sign.
+  const bool widens = to.bytes > from.bytes;
+  if (widens && to.bytes == 2 && from.is_signed() && !to.is_signed()) {
+    compute_singly(decoding, [](int8_t a) { return static_cast<uint16_t>(int16_t{a}); });
+    return;
+  }
+  with_any_integer(decoding, widens ? from : to, [&]<class Narrow>(Narrow) {
+    with_bits(to, [&]<class To>(To) {
+      compute(decoding, [](Narrow a) { return static_cast<To>(+a); });
+    });
+  });
+}
+
+void decode_from_real(Decoding& decoding, ptx::Type to, ptx::Type from) {
+  with_type<float, double>(decoding, from, [&]<class From>(From) {
+    const std::optional<unsigned> rounding = take_whole_rounding(decoding);
+    if (!rounding) {
+      with_type<float, double>(decoding, to, [&]<class To>(To) {
+        compute_real(decoding, [](From a) { return static_cast<To>(a); });
+      });
+      return;
+    }
+    const uint32_t mode = *rounding | take_real_mode(decoding);
+    if (to == from) {
+      compute(decoding, [](From a, uint32_t how) { return saturated(to_whole(a, how), how); },
+              {mode});
+      return;
+    }
+    with_any_integer(decoding, to, [&]<class To>(To) {
+      compute_singly(decoding, [](From a, uint32_t how) { return to_integer<To>(a, how); }, {mode});
+    });
+  });
+}
+
+void decode_conversion(Decoding& decoding) {
+  constexpr ptx::Type half{ptx::Type::Kind::real, 2};
+  const ptx::Type to = decoding.take_type();
+  const ptx::Type from = decoding.take_type();
+  if (to == half && from == type_of<float>() && decoding.take("rn")) {
+    compute_singly(decoding, [](float a) { return to_half(a); });
+  } else if (to == type_of<float>() && from == half) {
+    compute_singly(decoding, [](uint16_t a) { return half_values()[a]; });
+  } else if (from.is_real()) {
+    decode_from_real(decoding, to, from);
+  } else if (to.is_real()) {
+    with_type<float, double>(decoding, to, [&]<class To>(To) {
+      with_any_integer(decoding, from, [&]<class From>(From) {
+        compute_real(decoding, [](From a) { return static_cast<To>(a); });
+      });
+    });
+  } else {
+    decode_between_integers(decoding, to, from);
+  }
+}
+
+// A comparison is the set of outcomes for which it holds.
+constexpr uint32_t if_less = 16;
+constexpr uint32_t if_equal = 32;
+constexpr uint32_t if_greater = 64;
+constexpr uint32_t if_unordered = 128;
+
+uint32_t take_comparison(Decoding& decoding) {
+  constexpr std::array outcomes{if_equal,          if_less | if_greater,
+                                if_less,           if_less | if_equal,
+                                if_greater,        if_greater | if_equal,
+                                if_less | if_equal | if_greater};
+  if (const auto i = decoding.take_one_of({"eq", "ne", "lt", "le", "gt", "ge", "num"}))
+    return outcomes.at(*i);
+  if (const auto i = decoding.take_one_of({"lo", "ls", "hi", "hs"})) return outcomes.at(*i + 2);
+  if (const auto i = decoding.take_one_of({"equ", "neu", "ltu", "leu", "gtu", "geu"}))
+    return outcomes.at(*i) | if_unordered;
+  decoding.need_one_of({"nan"});
+  return if_unordered;
+}
+
+void decode_comparison(Decoding& decoding) {
+  const uint32_t mode = take_comparison(decoding) | (decoding.take("ftz") ? real_mode::flush : 0);
+  with_type<uint16_t, int16_t, uint32_t, int32_t, uint64_t, int64_t, float, double>(
+      decoding, decoding.take_type(), [&]<class T>(T) {
+        compute(decoding,
+                [](T left, T right, uint32_t how) {
+                  const T a = flushed(left, how);
+                  const T b = flushed(right, how);
+                  uint32_t outcome = a == b ? if_equal : if_unordered;
+                  outcome = a < b ? if_less : outcome;
+                  outcome = a > b ? if_greater : outcome;
+                  return (outcome & how) != 0;
+                },
+                {mode});
+      });
+}
+
+}  // namespace
+
+Opcodes conversion_opcodes() { return {{"cvt", decode_conversion}, {"setp", decode_comparison}}; }
+
+}  // namespace warplens::sim

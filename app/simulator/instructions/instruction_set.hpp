@@ -1,0 +1,34 @@
+// The PTX instructions, a family a file. Each opcode has a decoder, which picks its handler.
+#pragma once
+
+#include "simulator/decoder/decoding.hpp"
+
+namespace warplens::sim {
+
+/// All but branches and calls. Throws Lacks.
+void decode_instruction(Decoding& decoding);
+
+/// A function that the driver supplies. `passed` has its result, if any, and then its arguments.
+void decode_system_call(Decoding& decoding, std::string_view name,
+                        const std::vector<Symbol>& passed);
+
+/// Stands in for one that could not be decoded.
+Instruction instruction_that_lacks(Program& program, const std::string& what);
+
+bool is_syncwarp(const Instruction& instruction);
+
+using Opcodes = std::map<std::string_view, void (*)(Decoding&)>;
+
+Opcodes atomic_opcodes();
+Opcodes bit_opcodes();
+Opcodes conversion_opcodes();
+Opcodes integer_opcodes();
+Opcodes load_store_opcodes();
+Opcodes move_opcodes();
+Opcodes real_opcodes();
+Opcodes system_opcodes();
+Opcodes tensor_opcodes();
+Opcodes texture_opcodes();
+Opcodes warp_opcodes();
+
+}  // namespace warplens::sim

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <bit>
+
+#include "simulator/observations.hpp"
+
+namespace warplens::sim {
+
+inline constexpr LaneMask all_lanes = UINT32_MAX;
+
+constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << static_cast<unsigned>(lane); }
+constexpr bool has_lane(LaneMask lanes, int lane) { return (lanes & lane_bit(lane)) != 0; }
+constexpr int first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
+
+/// For loops: `for (int lane : EachLane{mask})`.
+struct EachLane {
+  LaneMask left;
+
+  [[nodiscard]] constexpr EachLane begin() const { return *this; }
+  [[nodiscard]] static constexpr EachLane end() { return {0}; }
+  constexpr int operator*() const { return first_lane(left); }
+  constexpr void operator++() { left &= left - 1; }
+  bool operator==(const EachLane&) const = default;
+};
+
+}  // namespace warplens::sim

@@ -1,0 +1,18 @@
+// What nvcc embeds for one source file: PTX and machine code, for several architectures.
+#pragma once
+
+#include <map>
+#include <string_view>
+
+namespace warplens::sim {
+
+struct FatBinary {
+  std::string_view ptx;  ///< For the oldest architecture that it has.
+  /// Registers a thread, by kernel. PTX has no such number, so these are the machine code's.
+  std::map<std::string_view, int> registers;
+};
+
+/// Takes what a program passes to __cudaRegisterFatBinary. Throws Lacks if no PTX can be read.
+FatBinary read_fat_binary(const void* wrapper);
+
+}  // namespace warplens::sim

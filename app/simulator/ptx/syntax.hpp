@@ -1,0 +1,101 @@
+// PTX as it is written. The names are views into its text.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplens::sim {
+
+/// Something that the simulator cannot do. The message completes "the simulator lacks".
+struct Lacks : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+namespace ptx {
+
+struct Type {
+  enum class Kind : uint8_t { none, bits, unsigned_integer, signed_integer, real, predicate };
+
+  Kind kind = Kind::none;
+  int bytes = 0;
+
+  /// From "u32" and the like. Any other word gives Kind::none.
+  static Type named(std::string_view name);
+  [[nodiscard]] bool is_signed() const { return kind == Kind::signed_integer; }
+  [[nodiscard]] bool is_real() const { return kind == Kind::real; }
+  bool operator==(const Type&) const = default;
+};
+
+/// A name, a number, or a name plus a number.
+struct Term {
+  enum class Number : uint8_t { integer, single_bits, double_bits };
+
+  std::string_view name = {};
+  uint64_t number = 0;
+  Number form = Number::integer;
+  bool negated = false;
+
+  /// The number as a value of this type would hold it.
+  [[nodiscard]] uint64_t bits_as(Type type) const;
+};
+
+/// `a`, `{a, b}`, `(a, b)`, `a|b`, `[a+4]` or `[a, {b, c}]`, without the punctuation.
+using Operand = std::vector<Term>;
+
+struct Declaration {
+  std::string_view space;  ///< ".reg", ".shared" and so on.
+  std::string_view name = {};
+  Type type = {};
+  size_t bytes = 0;  ///< Zero for an array whose size is left open.
+  size_t alignment = 1;
+  bool is_numbered = false;  ///< `%r<9>`, which stands for %r0 to %r8.
+  bool is_managed = false;
+  std::vector<Term> initial = {};
+};
+
+struct Location {
+  /// The innermost inlined call that lies in the function's own file.
+  int file = 0;
+  int line = 0;
+  /// False where the compiler merged or moved code, and the line is only that of what came before.
+  bool is_exact = false;
+  /// Equal for copies of one place in the source, reached by the same calls.
+  uint64_t site = 0;
+};
+
+struct Statement {
+  enum class Kind : uint8_t { instruction, label, declaration, open_scope, close_scope };
+
+  Kind kind = Kind::instruction;
+  std::string_view word = {};  ///< An opcode with its modifiers, or a label.
+  Term guard = {};
+  std::vector<Operand> operands = {};
+  size_t declaration = 0;  ///< Among the function's.
+  Location location = {};
+};
+
+struct Function {
+  std::string_view name;
+  std::vector<Declaration> results;
+  std::vector<Declaration> parameters;
+  std::vector<Declaration> declarations;
+  std::vector<Statement> body;  ///< With its braces. Empty for one that is defined elsewhere.
+  uint64_t most_threads = 1024;
+};
+
+struct Module {
+  int target = 0;  ///< 75 for sm_75.
+  std::vector<Declaration> variables;
+  std::map<std::string_view, Function> functions;
+  std::map<int, std::string> files;
+};
+
+/// Throws Lacks for text that it cannot read.
+Module parse(std::string_view text);
+
+}  // namespace ptx
+}  // namespace warplens::sim

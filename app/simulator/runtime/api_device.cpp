@@ -1,0 +1,82 @@
+// The device, and errors. cudaGetErrorName and cudaCreateChannelDesc are left to the real runtime.
+#include <format>
+#include <utility>
+
+#include "simulator/runtime/card.hpp"
+#include "simulator/runtime/runtime.hpp"
+
+namespace warplens::sim {
+
+extern "C" {
+
+cudaError_t cudaPeekAtLastError() {
+  const cudaError_t fault = Runtime::instance().known_fault();
+  return fault == cudaSuccess ? Runtime::last_error() : fault;
+}
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  Runtime::last_error() = cudaSuccess;
+  return error;
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+  const char* lack = Runtime::instance().last_lack();
+  if (error == cudaErrorNotSupported && lack != nullptr) return lack;
+  return reinterpret_cast<decltype(&cudaGetErrorString)>(dlsym(RTLD_NEXT, __func__))(error);
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return call_regardless([&](Runtime&) { answer(version) = CUDART_VERSION; });
+}
+
+cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return call_regardless([&](Runtime&) { answer(count) = 1; });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return call_regardless([&](Runtime&) { answer(device) = 0; });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return call_regardless([&](Runtime&) { require(device == 0, cudaErrorInvalidDevice); });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return call_regardless([&](Runtime&) {
+    require(device == 0, cudaErrorInvalidDevice);
+    answer(properties) = card();
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return call_regardless([&](Runtime&) {
+    require(device == 0, cudaErrorInvalidDevice);
+    const std::optional<int> known = card_attribute(attribute);
+    if (!known) {
+      throw Lacks(
+          std::format("attribute {} of cudaDeviceGetAttribute", static_cast<int>(attribute)));
+    }
+    answer(value) = *known;
+  });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return call([](Runtime&) {});
+}
+
+/// Memory outlives it here, since the program around a student's code may hold some.
+cudaError_t cudaDeviceReset() {
+  Runtime::last_error() = cudaSuccess;
+  return call_regardless([](Runtime& runtime) { runtime.clear_fault(); });
+}
+
+/// What every function of the real runtime does that has no definition here.
+cudaError_t warplens_lack_function(const char* name) {
+  return call_regardless([&](Runtime&) { throw Lacks(std::format("the runtime call {}", name)); });
+}
+}
+
+}  // namespace warplens::sim

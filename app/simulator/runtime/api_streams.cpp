@@ -1,0 +1,80 @@
+// Streams and events.
+#include "simulator/runtime/runtime.hpp"
+
+namespace warplens::sim {
+
+extern "C" {
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+  return call([&](Runtime& runtime) { answer(stream) = runtime.streams.add({}); });
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+  return cudaStreamCreate(stream);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return call_regardless([&](Runtime& runtime) { runtime.streams.destroy(stream); });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return call([&](Runtime& runtime) {
+    require(runtime.stream(stream).capture.expired(), cudaErrorStreamCaptureUnsupported);
+  });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+  return call([&](Runtime& runtime) {
+    Stream& waiting = runtime.stream(stream);
+    const Event& awaited = runtime.events[event];
+    if (!awaited.capture.expired()) waiting.capture = awaited.capture;
+  });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return call([&](Runtime& runtime) {
+    answer(event) = runtime.events.add({.is_timed = (flags & cudaEventDisableTiming) == 0});
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return call_regardless([&](Runtime& runtime) { runtime.events.destroy(event); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return call([&](Runtime& runtime) {
+    Event& recorded = runtime.events[event];
+    recorded.capture = runtime.stream(stream).capture;
+    recorded.time = std::chrono::steady_clock::now();
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return call([&](Runtime& runtime) {
+    require(runtime.events[event].capture.expired(), cudaErrorCapturedEvent);
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+
+/// The time that the simulator took, which says nothing of a GPU's.
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return call([&](Runtime& runtime) {
+    const auto time_of = [&](cudaEvent_t handle) {
+      const Event& event = runtime.events[handle];
+      if (!event.is_timed || !event.time) throw Refusal{cudaErrorInvalidResourceHandle};
+      return *event.time;
+    };
+    answer(milliseconds) =
+        std::chrono::duration<float, std::milli>(time_of(end) - time_of(start)).count();
+  });
+}
+}
+
+}  // namespace warplens::sim

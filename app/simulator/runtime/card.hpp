@@ -1,0 +1,21 @@
+// The card that the simulator presents: an H100's limits, running compute_75 PTX.
+#pragma once
+
+#include <driver_types.h>
+
+#include <optional>
+
+namespace warplens::sim {
+
+const cudaDeviceProp& card();
+
+/// Nothing for one that the simulator does not know.
+std::optional<int> card_attribute(cudaDeviceAttr attribute);
+
+/// The largest block that the registers of a multiprocessor allow.
+int most_threads_with(int registers_a_thread);
+
+int blocks_a_multiprocessor(const cudaFuncAttributes& kernel, int threads,
+                            size_t dynamic_shared_bytes);
+
+}  // namespace warplens::sim

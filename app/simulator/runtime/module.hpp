@@ -1,0 +1,44 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include "simulator/decoder/decoder.hpp"
+#include "simulator/memory/device_memory.hpp"
+#include "simulator/ptx/fat_binary.hpp"
+
+namespace warplens::sim {
+
+struct Kernel {
+  Program program;
+  cudaFuncAttributes attributes;
+};
+
+/// The device code of one source file. It is parsed, and each kernel decoded, when first needed.
+/// Everything here throws Lacks.
+class Module {
+ public:
+  Module(const void* fat_binary, DeviceMemory& memory) : wrapper_(fat_binary), memory_(&memory) {}
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module();
+
+  /// Graphs hold on to their kernels, which therefore may outlive the module.
+  std::shared_ptr<Kernel> kernel(std::string_view name);
+  Allocation& variable(std::string_view name);
+
+  /// The host's pointers to the module's managed variables, which it sets on request.
+  std::map<std::string_view, void**> managed_pointers;
+
+ private:
+  const ptx::Module& parsed();
+  void place_variables(const ptx::Module& module);
+
+  const void* wrapper_;
+  DeviceMemory* memory_;
+  FatBinary binary_;
+  std::unique_ptr<const ptx::Module> parsed_;
+  VariableAddresses variables_;
+  std::map<std::string_view, std::shared_ptr<Kernel>> kernels_;
+};
+
+}  // namespace warplens::sim
