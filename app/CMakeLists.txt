@@ -2,11 +2,12 @@ add_subdirectory(embedded)
 add_subdirectory(simulator)
 add_subdirectory(engine)
 add_subdirectory(io)
+add_subdirectory(worker)
 add_subdirectory(gui)
 add_subdirectory(cli)
 
 # No pixel loop lies in these, and full optimisation would only lengthen the first build.
-foreach(glue warplens_gui warplens_cli)
+foreach(glue warplens_worker warplens_gui warplens_cli)
   target_compile_options(${glue} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

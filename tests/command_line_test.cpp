@@ -140,7 +140,7 @@ TEST_F(CommandLine, WithoutAGpuItSaysWhyAndUsesTheCpu) {
 }
 
 TEST_F(CommandLine, WithoutADisplayTheWindowPointsToTheCommands) {
-  expect_one_line(run({}), 1, "apply, bench, check, list and devices");
+  expect_one_line(run({}), 1, "apply, bench, check, xray, list and devices");
 }
 
 TEST_F(CommandLine, ListGivesTheLaddersInOrder) {

@@ -1,11 +1,11 @@
 #include <cmath>
 #include <semaphore>
 
-#include "engine/background_engine.hpp"
 #include "engine/compare.hpp"
 #include "engine/gpu_health.hpp"
 #include "engine/resolve.hpp"
 #include "support/images.hpp"
+#include "worker/background_engine.hpp"
 
 namespace warplens::test {
 namespace {

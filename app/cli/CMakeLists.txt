@@ -9,9 +9,14 @@ add_library(warplens_cli STATIC
   json_output.cpp
   list.cpp
   options.cpp
+  progress_line.cpp
   speed_table.cpp
-  window.cpp)
+  window.cpp
+  xray.cpp
+  xray_counts.cpp
+  xray_json.cpp
+  xray_trace.cpp)
 target_include_directories(warplens_cli PUBLIC ..)
 target_compile_definitions(warplens_cli PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warplens_cli
-  PRIVATE warplens_engine warplens_io warplens_gui CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE warplens_worker warplens_embedded warplens_io warplens_gui CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -4,11 +4,12 @@
 
 #include "cli/commands.hpp"
 #include "cli/json_output.hpp"
-#include "engine/engine.hpp"
+#include "cli/progress_line.hpp"
 #include "engine/gpus.hpp"
 #include "engine/resolve.hpp"
 #include "io/files.hpp"
 #include "io/image_files.hpp"
+#include "worker/dispatcher.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -74,13 +75,15 @@ std::vector<Task> plan(const ApplyOptions& options) {
   return tasks;
 }
 
-StepReport filter_file(Engine& engine, Request request, const Task& task) {
+StepReport filter_file(Runner& runner, Request request, const Task& task) {
   const Image input = load_image(task.input);
   request.input = input;
-  const Report report = engine.run_and_check(request);
+  const Report report = runner.run_and_check(request, ProgressLine().token());
   if (!report.done())
     throw Error(std::format("cannot filter {}: {}", task.input.string(), report.message));
   const StepReport& step = report.steps.back();
+  if (const std::string finding = step.first_finding(); !finding.empty())
+    throw Error(std::format("cannot filter {}: {}", task.input.string(), finding));
   if (request.check && !step.verdict.correct()) {
     throw Error(std::format("the result for {} fails its check: {}", task.input.string(),
                             step.verdict.detail));
@@ -92,6 +95,16 @@ StepReport filter_file(Engine& engine, Request request, const Task& task) {
   return step;
 }
 
+std::string describe_run(const StepReport& report) {
+  if (!report.simulated) {
+    return std::format("took {} on {}", format_time(report.total.median()),
+                       device_name(report.device));
+  }
+  return report.simulated->seen.used_tensor_cores
+             ? std::format("was simulated; {}", tensor_fallback_note)
+             : "was simulated";
+}
+
 }  // namespace
 
 bool apply(const ApplyOptions& options, const std::string& device_name) {
@@ -101,27 +114,27 @@ bool apply(const ApplyOptions& options, const std::string& device_name) {
   }
   const Step step = make_step(options.operation, options.step);
   const Device device = choose_device(device_name);
-  const Request request{.input = {},
-                        .device = device,
-                        .steps = {resolve(step, device)},
-                        .timing = {.cold_cache = false},
-                        .check = options.check,
-                        .download = true};
+  Request request{.input = {},
+                  .device = device,
+                  .steps = {resolve(step, device)},
+                  .timing = {.cold_cache = false},
+                  .check = options.check,
+                  .download = true};
+  options.simulator.apply_to(request);
 
-  Engine engine;
+  Dispatcher dispatcher;
   Json document = json_header(device);
   Json results = Json::array();
   Json failures = Json::array();
   for (const Task& task : plan(options)) {
     try {
-      const StepReport report = filter_file(engine, request, task);
+      const StepReport report = filter_file(dispatcher, request, task);
       if (results.empty()) explain_device(device_name);
       results.push_back({{"input", task.input.string()}, {"output", task.output.string()}});
       results.back().update(to_json(report));
       if (options.json) continue;
-      say(std::format("wrote {}: {} {} took {} on {}", task.output.string(), step.operation,
-                      report.step.version, format_time(report.total.median()),
-                      warplens::device_name(report.device)));
+      say(std::format("wrote {}: {} {} {}", task.output.string(), step.operation,
+                      report.step.version, describe_run(report)));
     } catch (const Error& error) {
       // One bad file costs only its own result.
       say(error.what());

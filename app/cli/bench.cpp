@@ -5,30 +5,32 @@
 #include "cli/bench_output.hpp"
 #include "core/convert.hpp"
 #include "engine/check_cases.hpp"
-#include "engine/engine.hpp"
 #include "engine/gpu_health.hpp"
 #include "io/image_files.hpp"
 #include "io/resample.hpp"
+#include "worker/dispatcher.hpp"
 
 namespace warplens::cli {
 namespace {
 
 /// Checks a version, and then times it. Returns false if it failed or is wrong.
-bool measure(Engine& engine, Request request, const Timing& timing, BenchRow& row) {
+bool measure(Runner& runner, Request request, const Timing& timing, BenchRow& row) {
   request.steps = {row.step};
   request.timing = timing;
   request.timing.samples = 1;
   request.check = true;
-  Report report = engine.run_and_check(request);
+  Report report = runner.run_and_check(request);
   if (report.done()) {
-    const Verdict verdict = report.steps[0].verdict;
+    Verdict verdict = report.steps[0].verdict;
+    if (const std::string finding = report.steps[0].first_finding(); !finding.empty())
+      verdict = {.state = Verdict::State::differs, .detail = finding};
     if (!verdict.correct())
       say(std::format("{} {}: {}", row.step.operation, row.step.version, verdict.detail));
     // A run that uses up the budget by itself is its own sample.
     if (report.steps[0].total.median() < 1e6 * timing.budget.count()) {
       request.timing = timing;
       request.check = false;
-      report = engine.run(request);
+      report = runner.run(request);
     }
     if (report.done()) report.steps[0].verdict = {.state = verdict.state};
   }
@@ -43,7 +45,7 @@ bool measure(Engine& engine, Request request, const Timing& timing, BenchRow& ro
 
 void add_ratios(std::span<BenchRow> rows) {
   const auto time_of = [](const BenchRow& row) -> std::optional<double> {
-    if (!row.report || !row.report->verdict.correct()) return {};
+    if (!row.report || !row.report->verdict.correct() || row.report->simulated) return {};
     return row.report->total.median();
   };
   const auto first_time_of = [&](Version::Kind kind) -> std::optional<double> {
@@ -85,7 +87,7 @@ void look_at_gpu_before(Benchmark& benchmark) {
 }
 
 void look_at_gpu_after(Benchmark& benchmark, const BenchRow& row) {
-  if (!row.report || !row.version().needs_gpu()) return;
+  if (!row.report || !row.report->device.is_gpu()) return;
   if (const auto cause = ask_gpu_health(benchmark.device).throttled_by()) {
     warn(benchmark,
          std::format("the GPU was throttled by {} during {}", *cause, row.step.operation));
@@ -106,16 +108,17 @@ bool bench(const BenchOptions& options, const std::string& device_name) {
                       .limit = Seconds(options.time_limit)};
   size_t total = 0;
   for (const BenchWork& work : benchmark.works) total += work.rows.size();
-  Engine engine;
+  Dispatcher dispatcher;
   size_t started = 0;
   bool all_well = true;
   for (BenchWork& work : benchmark.works) {
-    const Request request{
+    Request request{
         .input = make_input(options.input, work), .device = benchmark.device, .steps = {}};
+    options.simulator.apply_to(request);
     for (BenchRow& row : work.rows) {
       say(std::format("[{}/{}] timing {} {}", ++started, total, row.step.operation,
                       row.step.version));
-      if (row.why_skipped.empty() && !measure(engine, request, timing, row)) all_well = false;
+      if (row.why_skipped.empty() && !measure(dispatcher, request, timing, row)) all_well = false;
       look_at_gpu_after(benchmark, row);
     }
     add_ratios(work.rows);

@@ -43,10 +43,12 @@ void print_line(const std::array<std::string_view, 8>& cells) {
 }
 
 void print_row(const std::string& name, const BenchRow& row, const StepReport& report) {
+  const bool has_rate = !report.simulated;
   print_line({name, format_time(report.total.median()), format_time(report.total.spread()),
-              std::format("{:.1f}", report.gigabytes_per_second()),
-              std::format("{:.0f}%", 100 * report.share_of_copy()), format_ratio(row.speed_up),
-              format_ratio(row.peer_ratio), describe_check(report.verdict)});
+              has_rate ? std::format("{:.1f}", report.gigabytes_per_second()) : "",
+              has_rate ? std::format("{:.0f}%", 100 * report.share_of_copy()) : "",
+              format_ratio(row.speed_up), format_ratio(row.peer_ratio),
+              describe_check(report.verdict)});
   if (report.stages.size() < 2) return;
   for (const StageTime& stage : report.stages) {
     print_line(
@@ -58,6 +60,7 @@ Json row_to_json(const BenchRow& row, const StepReport& report) {
   Json result = to_json(report);
   result["copy_gb_per_s"] = report.copy_gigabytes_per_second;
   result["share_of_copy"] = report.share_of_copy();
+  if (report.simulated) result["copy_gb_per_s"] = result["share_of_copy"] = nullptr;
   result["speed_up"] = row.speed_up ? Json(*row.speed_up) : Json();
   result["peer_ratio"] = row.peer_ratio ? Json(*row.peer_ratio) : Json();
   return result;
@@ -79,8 +82,10 @@ void print_heading(const Benchmark& benchmark) {
     for (const BenchRow& row : work.rows) {
       if (!row.report) continue;
       notes[row.report->device] =
-          std::format("copies {:.0f} GB/s; {} cache", row.report->copy_gigabytes_per_second,
-                      row.report->cold_cache ? "cold" : "warm");
+          row.report->simulated
+              ? "its times are those of interpreting on this CPU, and say nothing of a GPU"
+              : std::format("copies {:.0f} GB/s; {} cache", row.report->copy_gigabytes_per_second,
+                            row.report->cold_cache ? "cold" : "warm");
     }
   }
   std::cout << std::format("Measured on {}, with {} input. Spread is the interquartile range.\n",

@@ -22,7 +22,8 @@ std::vector<BenchRow> plan_rows(const Operation& operation, const BenchOptions& 
 
   std::vector<BenchRow> rows;
   for (const Version* version : select_versions(operation, options.versions, device)) {
-    const bool fits_device = version->needs_gpu() ? device.is_gpu() : !gpu_only;
+    const bool fits_device =
+        version->needs_gpu() ? why_not_on(device, *version).empty() : !gpu_only;
     if (options.versions.empty() && !fits_device) continue;
     Step step = common;
     step.version = version->name;
@@ -63,7 +64,8 @@ std::vector<BenchRow> sweep_blocks(const std::vector<BenchRow>& rows) {
 }
 
 std::vector<Size> sizes_for(const BenchOptions& options, Device device) {
-  const Size usual = device.is_gpu() ? Size{7680, 4320} : Size{1920, 1080};
+  Size usual = device.is_gpu() ? Size{7680, 4320} : Size{1920, 1080};
+  if (device.is_simulator()) usual = {557, 313};
   if (options.sweep != "size") return {options.size.empty() ? usual : parse_size(options.size)};
   std::vector<Size> sizes{{160, 90},    {640, 360},   {1920, 1080},
                           {4864, 2736}, {7680, 4320}, {15360, 8640}};
@@ -79,14 +81,15 @@ Benchmark plan_benchmark(const BenchOptions& options, const std::string& device_
   const std::vector<const Operation*> selected = select_operations(options.operations);
   expect_versions(selected, options.versions);
   expect_settings(selected, options);
-  const bool gpu_only = options.speed_table || device_name.starts_with("cuda");
+  const bool gpu_only =
+      options.speed_table || device_name.starts_with("cuda") || device_name == "sim";
   const Device device =
       choose_device(options.speed_table && device_name == "auto" ? "cuda" : device_name);
   Benchmark benchmark{.device = device, .input = options.input};
 
   if (options.speed_table) {
     if (!device.is_gpu())
-      throw UsageError("the speed table is of a GPU, and the device chosen is the CPU");
+      throw UsageError("the speed table is of a GPU, and the device chosen is " + device_name);
     for (const SpeedTarget& target : speed_targets()) {
       BenchOptions own = options;
       own.settings = target.settings;

@@ -5,6 +5,8 @@
 #include "cli/commands.hpp"
 #include "engine/check_cases.hpp"
 #include "engine/gpus.hpp"
+#include "engine/resolve.hpp"
+#include "worker/dispatcher.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -22,6 +24,7 @@ void print_outcome(const Version& version, const CheckTally& tally) {
                           tally.passed + tally.failures.size());
   }
   if (tally.declined > 0) outcome += std::format("; declined {}", tally.declined);
+  if (tally.ran_tensor_fallback) outcome += std::format("; {}", tensor_fallback_note);
   std::cout << std::format("{:<11}{:<15}{}\n", version.operation, version.name, outcome);
   for (size_t i = 0; i < std::min<size_t>(tally.failures.size(), 5); ++i) {
     std::cout << "    " << tally.failures[i] << '\n';
@@ -29,12 +32,12 @@ void print_outcome(const Version& version, const CheckTally& tally) {
   std::cout.flush();
 }
 
-void check_operation(Engine& engine, const Operation& operation, const CheckOptions& options,
+void check_operation(Runner& runner, const Operation& operation, const CheckOptions& options,
                      Device device, Totals& totals) {
   std::vector<const Version*> versions;
   for (const Version* version : select_versions(operation, options.versions, device)) {
     if (version->name == reference_version) continue;
-    if (device.is_gpu() || !version->needs_gpu()) {
+    if (why_not_on(device, *version).empty()) {
       versions.push_back(version);
       continue;
     }
@@ -49,7 +52,7 @@ void check_operation(Engine& engine, const Operation& operation, const CheckOpti
   for (const CheckCase& check_case :
        check_cases(operation, options.quick ? Thoroughness::quick : whole)) {
     for (size_t i = 0; i < versions.size(); ++i) {
-      run_check_case(engine, check_case, *versions[i], device, !options.no_poison, tallies[i]);
+      run_check_case(runner, check_case, *versions[i], device, !options.no_poison, tallies[i]);
     }
   }
   for (size_t i = 0; i < versions.size(); ++i) {
@@ -68,12 +71,14 @@ bool check(const CheckOptions& options, const std::string& device_name) {
   std::cout << "Checking against " << reference_version << " on " << warplens::device_name(device)
             << '\n';
 
-  Engine engine;
+  Dispatcher dispatcher;
   Totals totals;
   for (const Operation* operation : selected)
-    check_operation(engine, *operation, options, device, totals);
+    check_operation(dispatcher, *operation, options, device, totals);
   std::cout << std::format("{} passed, {} failed, {} skipped\n", totals.passed, totals.failed,
                            totals.skipped);
+  if (totals.skipped > 0 && !device.runs_cuda())
+    std::cout << "--device sim checks the CUDA versions without a GPU\n";
   if (totals.passed + totals.failed == 0)
     throw Error("none of these versions could be checked here");
   return totals.failed == 0;

@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "core/errors.hpp"
+#include "worker/serve.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -30,6 +31,15 @@ void add_selection(CLI::App& command, std::vector<std::string>& operations,
       ->allow_extra_args(false);
 }
 
+void add_simulator(CLI::App& command, SimulatorOptions& options) {
+  command.add_flag("--no-checks", options.no_checks,
+                   "On the simulator, look for no races or uninitialised reads");
+  command
+      .add_option("--deadline", options.deadline,
+                  "On the simulator, fail a run after these seconds")
+      ->check(CLI::Range(0.001, 1e6));
+}
+
 void describe(CLI::App& command, WindowOptions& options) {
   command.add_option("IMAGE", options.images, "Images to open in the window");
   command.add_option("--op", options.operation, "The filter to start with");
@@ -43,6 +53,7 @@ void describe(CLI::App& command, ApplyOptions& options) {
   command.add_option("INPUT", options.inputs, "Image files")->required();
   command.add_option("-o,--output", options.output, "A file, or a folder for several")->required();
   add_step(command, options.step);
+  add_simulator(command, options.simulator);
   command.add_flag("--check", options.check, "Hold each result against the reference");
   command.add_flag("--overwrite", options.overwrite, "Let an output replace its input");
   command.add_flag("--json", options.json, "Print the times as JSON");
@@ -50,7 +61,9 @@ void describe(CLI::App& command, ApplyOptions& options) {
 
 void describe(CLI::App& command, BenchOptions& options) {
   add_selection(command, options.operations, options.versions);
-  command.add_option("--size", options.size, "7680x4320 with a GPU, 1920x1080 without")
+  command
+      .add_option("--size", options.size,
+                  "7680x4320 on a GPU, 1920x1080 on the CPU, 557x313 on the simulator")
       ->type_name("WxH");
   add_settings(command, options.settings, options.block_size);
   command.add_option("--samples", options.samples, "Timed runs of each version, at most")
@@ -59,6 +72,7 @@ void describe(CLI::App& command, BenchOptions& options) {
   command.add_option("--time-limit", options.time_limit, "Skip a version that takes more seconds")
       ->check(CLI::Range(0.001, 86400.0))
       ->capture_default_str();
+  add_simulator(command, options.simulator);
   command.add_flag("--warm-cache", options.warm_cache,
                    "Leave the GPU's L2 cache as it is between runs");
   command.add_option("--input", options.input, "random, flat, or an image to repeat over the size")
@@ -79,6 +93,30 @@ void describe(CLI::App& command, CheckOptions& options) {
   command.add_flag("--no-poison", options.no_poison, "Leave memory uninitialised, for initcheck");
 }
 
+void describe(CLI::App& command, XrayOptions& options) {
+  command.add_option("OP", options.operation, "The operation")->required();
+  CLI::Option* input =
+      command.add_option("INPUT", options.input, "An image; seeded data by default");
+  command.add_option("--size", options.size, "Of the seeded data")
+      ->type_name("WxH")
+      ->capture_default_str()
+      ->excludes(input);
+  add_step(command, options.step);
+  add_simulator(command, options.simulator);
+  CLI::Option* follow =
+      command
+          .add_option("--follow", options.follow, "Trace this block, in place of counting them all")
+          ->type_name("X[,Y[,Z]]")
+          ->delimiter(',')
+          ->expected(1, 3)
+          ->allow_extra_args(false);
+  command.add_option("--launch", options.launch, "The launch of that block, from 0")->needs(follow);
+  command.add_option("--warp", options.warp, "The warp of it to print; JSON has them all")
+      ->check(CLI::Range(0, 31))
+      ->needs(follow);
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
 /// The window's own options mean nothing to a command, and must not be dropped in silence.
 void refuse_window_options(const CLI::App& program) {
   for (const CLI::Option* option : program.parse_order()) {
@@ -96,7 +134,7 @@ int parse_and_run(int argc, char** argv) {
   program.require_subcommand(0, 1);
   std::string device = "auto";
   const auto add_device = [&](CLI::App& command) {
-    command.add_option("--device", device, "auto, cpu, cuda or cuda:N")->capture_default_str();
+    command.add_option("--device", device, "auto, cpu, sim, cuda or cuda:N")->capture_default_str();
   };
   add_device(program);
 
@@ -113,6 +151,7 @@ int parse_and_run(int argc, char** argv) {
   ApplyOptions applying;
   BenchOptions benching;
   CheckOptions checking;
+  XrayOptions xraying;
   bool list_as_json = false;
   describe(add_command("apply", "Filter image files", [&] { return cli::apply(applying, device); }),
            applying);
@@ -122,10 +161,17 @@ int parse_and_run(int argc, char** argv) {
   describe(add_command("check", "Hold every version against the reference",
                        [&] { return check(checking, device); }),
            checking);
+  describe(add_command("xray", "Count what a version's kernels do, on the simulator",
+                       [&] { return xray(xraying, device); }),
+           xraying);
   add_command("list", "Name the operations, versions and parameters", [&] {
     return list(list_as_json);
   }).add_flag("--json", list_as_json, "Print JSON");
   add_command("devices", "Describe the GPUs, the driver, OpenGL and interop", devices);
+  add_command("worker", "Serve another Warplens through standard input and output", [] {
+    serve_as_worker();
+    return true;
+  });
 
   try {
     program.parse(argc, argv);

@@ -18,6 +18,7 @@ struct ApplyOptions {
   std::vector<std::string> inputs;
   std::string output;
   StepOptions step;
+  SimulatorOptions simulator;
   bool check = false;
   bool overwrite = false;
   bool json = false;
@@ -34,6 +35,7 @@ struct BenchOptions {
   bool speed_table = false;
   int samples = 15;
   double time_limit = 10;
+  SimulatorOptions simulator;
   bool warm_cache = false;
   bool json = false;
   bool csv = false;
@@ -46,10 +48,23 @@ struct CheckOptions {
   bool no_poison = false;
 };
 
+struct XrayOptions {
+  std::string operation;
+  std::string input;
+  std::string size = "512x512";
+  StepOptions step;
+  SimulatorOptions simulator;
+  std::vector<unsigned> follow;  ///< A block's x, and perhaps its y and z.
+  size_t launch = 0;
+  int warp = 0;
+  bool json = false;
+};
+
 bool open_window(const WindowOptions& options, const std::string& device_name);
 bool apply(const ApplyOptions& options, const std::string& device_name);
 bool bench(const BenchOptions& options, const std::string& device_name);
 bool check(const CheckOptions& options, const std::string& device_name);
+bool xray(const XrayOptions& options, const std::string& device_name);
 bool list(bool json);
 bool devices();
 

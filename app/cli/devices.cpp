@@ -11,6 +11,7 @@ namespace warplens::cli {
 bool devices() {
   const GpuSurvey& survey = survey_gpus();
   std::cout << "cpu: " << device_name(Device::cpu()) << '\n';
+  std::cout << "sim: the simulator, which runs CUDA versions on the CPU\n";
   std::cout << "driver: " << (survey.driver.empty() ? "none" : "runs CUDA " + survey.driver)
             << '\n';
   if (!survey.why_none.empty()) std::cout << "no GPU: " << survey.why_none << '\n';

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "engine/gpus.hpp"
+#include "simulator/wording.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -32,6 +33,21 @@ Json launches_to_json(const std::vector<KernelLaunch>& launches) {
   return list;
 }
 
+Json findings_to_json(const std::vector<sim::Finding>& findings) {
+  Json list = Json::array();
+  for (const sim::Finding& finding : findings) {
+    list.push_back({{"kind", sim::Finding::kind_names.at(static_cast<size_t>(finding.kind))},
+                    {"message", finding.message},
+                    {"kernel", finding.kernel},
+                    {"file", sim::short_path(finding.file)},
+                    {"line", finding.line},
+                    {"block", finding.block},
+                    {"thread", finding.thread},
+                    {"count", finding.count}});
+  }
+  return list;
+}
+
 }  // namespace
 
 Json to_json(const Value& value) {
@@ -50,23 +66,30 @@ Json to_json(const StepReport& report) {
   std::vector<StageTime> transfers = report.before;
   transfers.insert(transfers.end(), report.after.begin(), report.after.end());
   const bool checked = report.verdict.state != Verdict::State::unchecked;
-  return {{"operation", step.operation},
-          {"version", step.version},
-          {"kind", to_string(report.version().kind)},
-          {"width", report.size.width},
-          {"height", report.size.height},
-          {"parameters", parameters},
-          {"block_size", step.block_size > 0 ? Json(step.block_size) : Json()},
-          {"median_us", rounded(report.total.median())},
-          {"spread_us", rounded(report.total.spread())},
-          {"samples", report.total.values.size()},
-          {"cache", report.cold_cache ? "cold" : "warm"},
-          {"gb_per_s", rounded(report.gigabytes_per_second())},
-          {"correct", checked ? Json(report.verdict.correct()) : Json()},
-          {"sampled_check", report.verdict.state == Verdict::State::matches_sampled},
-          {"stages", stages_to_json(report.stages)},
-          {"transfers", stages_to_json(transfers)},
-          {"launches", launches_to_json(report.launches)}};
+  Json result{{"operation", step.operation},
+              {"version", step.version},
+              {"kind", to_string(report.version().kind)},
+              {"width", report.size.width},
+              {"height", report.size.height},
+              {"parameters", parameters},
+              {"block_size", step.block_size > 0 ? Json(step.block_size) : Json()},
+              {"median_us", rounded(report.total.median())},
+              {"spread_us", rounded(report.total.spread())},
+              {"samples", report.total.values.size()},
+              {"cache", report.cold_cache ? "cold" : "warm"},
+              {"gb_per_s", rounded(report.gigabytes_per_second())},
+              {"correct", checked ? Json(report.verdict.correct()) : Json()},
+              {"sampled_check", report.verdict.state == Verdict::State::matches_sampled},
+              {"stages", stages_to_json(report.stages)},
+              {"transfers", stages_to_json(transfers)},
+              {"launches", launches_to_json(report.launches)},
+              {"simulated", report.simulated.has_value()}};
+  if (report.simulated) {
+    result["cache"] = result["gb_per_s"] = nullptr;
+    result["tensor_fallback"] = report.simulated->seen.used_tensor_cores;
+    result["findings"] = findings_to_json(report.simulated->seen.findings);
+  }
+  return result;
 }
 
 Json json_header(Device device) {

@@ -35,7 +35,7 @@ void say(std::string_view message) {
 }
 
 Device choose_device(const std::string& name) {
-  if (name == "cpu") return Device::cpu();  // Without waking the driver.
+  if (name == "cpu" || name == "sim") return GpuSurvey().choose(name);  // The driver can sleep.
   return survey_gpus().choose(name);
 }
 

@@ -14,6 +14,16 @@ struct StepOptions {
   int block_size = 0;
 };
 
+struct SimulatorOptions {
+  bool no_checks = false;
+  double deadline = 0;  ///< In seconds; zero for none.
+
+  void apply_to(Request& request) const {
+    request.simulation.checks = !no_checks;
+    if (deadline > 0) request.deadline = Seconds(deadline);
+  }
+};
+
 /// One line on standard error, under the program's name.
 void say(std::string_view message);
 

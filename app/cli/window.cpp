@@ -16,9 +16,10 @@ void refuse_unknown_command(const std::vector<std::string>& images) {
   const std::filesystem::path first = images[0];
   std::error_code unreadable;
   if (first.has_extension() || first.has_parent_path() || exists(first, unreadable)) return;
-  throw UsageError(std::format(
-      "'{}' is no file and no command; the commands are apply, bench, check, list and devices",
-      images[0]));
+  throw UsageError(
+      std::format("'{}' is no file and no command; the commands are apply, bench, check, xray, "
+                  "list, devices and worker",
+                  images[0]));
 }
 
 gui::Start make_start(const WindowOptions& options, const std::string& device_name) {
@@ -33,7 +34,8 @@ gui::Start make_start(const WindowOptions& options, const std::string& device_na
     }
   }
   const Step step = make_step(operation, options.step);
-  resolve(step, start.device);
+  // Without a GPU, the window runs a CUDA version on the simulator.
+  resolve(step, start.device.is_gpu() ? start.device : Device::simulator());
   if (!options.operation.empty() || step != Step{operation}) start.step = step;
   if (!options.window_size.empty()) start.window_size = parse_size(options.window_size);
   return start;

@@ -7,4 +7,6 @@ namespace warplens {
 /// A file that was built into the program, by its path in the checkout: "shaders/view.frag".
 std::string_view embedded_file(std::string_view name);
 
+bool is_embedded(std::string_view name);
+
 }  // namespace warplens

@@ -1,5 +1,4 @@
 add_library(warplens_engine STATIC
-  background_engine.cpp
   check_cases.cpp
   checker.cpp
   compare.cpp
@@ -9,11 +8,15 @@ add_library(warplens_engine STATIC
   gpu_run.cpp
   gpus.cpp
   launches.cpp
+  report.cpp
   resolve.cpp
+  runner.cpp
   samples.cpp
+  simulated_run.cpp
   step_setup.cpp
   stream_hold.cu
   thread_pool.cpp
-  timed_run.cpp)
+  timed_run.cpp
+  xray.cpp)
 target_include_directories(warplens_engine PUBLIC ..)
 target_link_libraries(warplens_engine PUBLIC $<COMPILE_ONLY:warplens_kernels> Threads::Threads PRIVATE CUDA::nvtx3 ${CMAKE_DL_LIBS})

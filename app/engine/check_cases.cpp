@@ -83,12 +83,12 @@ std::vector<CheckCase> check_cases(const Operation& operation, Thoroughness thor
   return cases;
 }
 
-void run_check_case(Engine& engine, const CheckCase& check_case, const Version& version,
+void run_check_case(Runner& runner, const CheckCase& check_case, const Version& version,
                     Device device, bool poison, CheckTally& tally) {
   for (const auto& [setting, step] : settings_to_try(check_case, version)) {
     // Two runs, because a version must not depend on being the first.
     const Report report =
-        engine.run_and_check({.input = check_case.input,
+        runner.run_and_check({.input = check_case.input,
                               .device = device,
                               .steps = {step},
                               .timing = {.samples = 2, .warm_up = false, .cold_cache = false},
@@ -96,12 +96,19 @@ void run_check_case(Engine& engine, const CheckCase& check_case, const Version& 
                               .poison = poison});
     if (report.status == Report::Status::declined) {
       ++tally.declined;
-    } else if (report.done() && report.steps[0].verdict.correct()) {
-      ++tally.passed;
-    } else {
-      const std::string& why = report.done() ? report.steps[0].verdict.detail : report.message;
-      tally.failures.push_back(std::format("{}{}: {}", check_case.name, setting, why));
+      continue;
     }
+    for (const StepReport& done : report.steps) {
+      if (done.simulated && done.simulated->seen.used_tensor_cores)
+        tally.ran_tensor_fallback = true;
+    }
+    std::string problem = report.done() ? report.steps[0].first_finding() : report.message;
+    if (problem.empty() && report.steps[0].verdict.correct()) {
+      ++tally.passed;
+      continue;
+    }
+    if (problem.empty()) problem = report.steps[0].verdict.detail;
+    tally.failures.push_back(std::format("{}{}: {}", check_case.name, setting, problem));
   }
 }
 

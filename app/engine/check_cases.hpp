@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
+#include "engine/runner.hpp"
 
 namespace warplens {
 
@@ -32,10 +32,11 @@ std::vector<CheckCase> check_cases(const Operation& operation, Thoroughness thor
 struct CheckTally {
   int passed = 0;
   int declined = 0;
+  bool ran_tensor_fallback = false;
   std::vector<std::string> failures;
 };
 
-void run_check_case(Engine& engine, const CheckCase& check_case, const Version& version,
+void run_check_case(Runner& runner, const CheckCase& check_case, const Version& version,
                     Device device, bool poison, CheckTally& tally);
 
 }  // namespace warplens

@@ -6,7 +6,7 @@
 #include "engine/cpu_run.hpp"
 #include "engine/launches.hpp"
 #include "engine/resolve.hpp"
-#include "engine/step_setup.hpp"
+#include "engine/simulated_run.hpp"
 
 namespace warplens {
 namespace {
@@ -31,7 +31,7 @@ void add_sample(StepReport& report, RunTimes times) {
   }
 }
 
-void take_samples(StepReport& report, const Request& request, TimedRun& run, const Launch& launch,
+void take_samples(StepReport& report, const Request& request, auto& run, const Launch& launch,
                   const StepSetup& setup, const CancelToken& cancel) {
   // On the CPU it also touches fresh pages, whose faults are no part of a version's time.
   const bool poison = (request.check && request.poison) || !report.device.is_gpu();
@@ -51,43 +51,24 @@ void illustrate(StepReport& report, const Image& source) {
   report.illustration = find_operation(report.step.operation).illustrate(picture, outputs);
 }
 
-Report not_done(Report::Status status, const char* message) {
-  return {.status = status, .message = message, .steps = {}};
-}
-
 }  // namespace
 
-Report Engine::run(const Request& request, const CancelToken& cancel) {
-  try {
-    if (request.steps.empty()) throw UsageError("there is nothing to run");
-    Report report;
-    Image source = input_of(request);
-    for (const Step& step : request.steps) {
-      if (source.empty()) throw UsageError("only a filter's result can go on to another step");
-      report.steps.push_back(run_step(request, resolve(step, request.device), source, cancel));
-      source = report.steps.back().picture;
-    }
-    StepReport& last = report.steps.back();
-    if (request.download && last.picture.device().is_gpu()) {
-      const double time =
-          wall_microseconds(last.device, [&] { last.picture = last.picture.on(Device::cpu()); });
-      last.after.push_back({"download", {{time}}});
-    }
-    return report;
-  } catch (const Cancelled& error) {
-    return not_done(Report::Status::cancelled, error.what());
-  } catch (const Declined& error) {
-    return not_done(Report::Status::declined, error.what());
-  } catch (const std::bad_alloc&) {
-    return not_done(Report::Status::failed, "out of host memory");
-  } catch (const std::exception& error) {
-    return not_done(Report::Status::failed, error.what());
+Report Engine::run_or_throw(const Request& request, const CancelToken& cancel) {
+  if (request.steps.empty()) throw UsageError("there is nothing to run");
+  if (request.device.is_simulator()) throw UsageError("the simulator runs only in a worker");
+  Report report;
+  Image source = input_of(request);
+  for (const Step& step : request.steps) {
+    if (source.empty()) throw UsageError("only a filter's result can go on to another step");
+    report.steps.push_back(run_step(request, resolve(step, request.device), source, cancel));
+    source = report.steps.back().picture;
   }
-}
-
-Report Engine::run_and_check(const Request& request) {
-  Report report = run(request);
-  checker_.check(report);
+  StepReport& last = report.steps.back();
+  if (request.download && last.picture.device().is_gpu()) {
+    const double time =
+        wall_microseconds(last.device, [&] { last.picture = last.picture.on(Device::cpu()); });
+    last.after.push_back({"download", {{time}}});
+  }
   return report;
 }
 
@@ -144,23 +125,15 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   report.size = source.size();
   report.device = report.version().needs_gpu() ? request.device : Device::cpu();
   report.cost = operation.cost(source.size(), step.arguments);
-  if (timing.explain) report.copy_gigabytes_per_second = copy_rate(report.device);
+  const bool is_simulated = report.device.is_gpu() && simulator_ != nullptr;
+  if (timing.explain && !is_simulated) report.copy_gigabytes_per_second = copy_rate(report.device);
   stage_input(report, source, timing.upload_again);
 
   StepSetup setup(step, report.input);
-  const Launch launch = operation.bind(setup.binding(), setup);
-  if (report.device.is_gpu()) {
-    GpuRun& run = *state_of(report.device).gpu_run;
-    if (timing.warm_up) run.enqueue_untimed(launch);
-    synchronise(report.device);
-    run.set_method({.hold_stream = timing.warm_up && !operation.teaches_launch_gaps,
-                    .cold_cache = timing.cold_cache});
-    report.cold_cache = timing.cold_cache;
-    take_samples(report, request, run, launch, setup, cancel);
-    if (timing.explain) report.launches = capture_launches(run, launch);
-  } else {
-    CpuRun run(pool_, cancel, timing.limit);
-    take_samples(report, request, run, launch, setup, cancel);
+  measure(report, request, setup, cancel);
+  if (is_simulated && request.simulation.follow) {
+    report.drop_images();  // Most of the result was never made.
+    return report;
   }
 
   report.outputs = setup.results();
@@ -173,6 +146,33 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   if (request.illustrate && operation.illustrate != nullptr) illustrate(report, source);
   if (request.check) report.verdict.state = Verdict::State::checking;
   return report;
+}
+
+void Engine::measure(StepReport& report, const Request& request, StepSetup& setup,
+                     const CancelToken& cancel) {
+  const Operation& operation = find_operation(report.step.operation);
+  const Timing& timing = request.timing;
+  const Launch launch = operation.bind(setup.binding(), setup);
+  if (!report.device.is_gpu()) {
+    CpuRun run(pool_, cancel, timing.limit);
+    take_samples(report, request, run, launch, setup, cancel);
+    return;
+  }
+  GpuRun& run = *state_of(report.device).gpu_run;
+  if (simulator_ != nullptr) {
+    report.launches = capture_launches(run, launch);
+    SimulatedRun simulated(*simulator_, run, setup, request.simulation, cancel, report.launches);
+    take_samples(report, request, simulated, launch, setup, cancel);
+    report.simulated = simulated.result();
+    return;
+  }
+  if (timing.warm_up) run.enqueue_untimed(launch);
+  synchronise(report.device);
+  run.set_method({.hold_stream = timing.warm_up && !operation.teaches_launch_gaps,
+                  .cold_cache = timing.cold_cache});
+  report.cold_cache = timing.cold_cache;
+  take_samples(report, request, run, launch, setup, cancel);
+  if (timing.explain) report.launches = capture_launches(run, launch);
 }
 
 // The copy of an 8K image, timed as a version is, and counting the bytes read and written.

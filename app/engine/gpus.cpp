@@ -91,6 +91,7 @@ const GpuSurvey& survey_gpus() {
 
 Device GpuSurvey::choose(std::string_view name) const {
   if (name == "cpu") return Device::cpu();
+  if (name == "sim") return Device::simulator();
   if (name == "auto" || name == "cuda") {
     for (const Gpu& gpu : gpus) {
       if (gpu.problem.empty()) return gpu.device;
@@ -104,7 +105,8 @@ Device GpuSurvey::choose(std::string_view name) const {
   size_t ordinal = 0;
   const auto [end, error] = std::from_chars(number.begin(), number.end(), ordinal);
   if (error != std::errc() || end != number.end()) {
-    throw UsageError(std::format("unknown device '{}'; choose auto, cpu, cuda or cuda:N", name));
+    throw UsageError(
+        std::format("unknown device '{}'; choose auto, cpu, sim, cuda or cuda:N", name));
   }
   if (gpus.empty()) throw Error("there is no GPU to use: " + why_none);
   if (ordinal >= gpus.size()) {
@@ -115,6 +117,7 @@ Device GpuSurvey::choose(std::string_view name) const {
 }
 
 std::string device_name(Device device) {
+  if (device.is_simulator()) return "simulator";
   if (device.is_gpu()) return survey_gpus().gpus.at(device.ordinal).name;
   return std::format("CPU, {} thread{}", usable_cores(), usable_cores() == 1 ? "" : "s");
 }

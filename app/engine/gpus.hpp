@@ -22,14 +22,14 @@ struct GpuSurvey {
   std::string driver;    ///< The newest CUDA that the driver runs, as "13.0"; empty without one.
   std::string why_none;  ///< Empty if some GPU can be used.
 
-  /// Reads "auto", "cpu", "cuda" or "cuda:N". Throws if that GPU is missing or unusable.
+  /// Reads "auto", "cpu", "sim", "cuda" or "cuda:N". Throws if that GPU is missing or unusable.
   [[nodiscard]] Device choose(std::string_view name) const;
 };
 
 /// Asks the driver on the first call.
 const GpuSurvey& survey_gpus();
 
-/// "NVIDIA H100 80GB HBM3", or "CPU, 8 threads".
+/// "NVIDIA H100 80GB HBM3", "CPU, 8 threads" or "simulator".
 std::string device_name(Device device);
 
 }  // namespace warplens

@@ -1,28 +1,14 @@
 #include "engine/launches.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/errors.hpp"
+#include "simulator/wording.hpp"
 
 namespace warplens {
 namespace {
 
 using Graph = std::unique_ptr<CUgraph_st, cudaError_t (*)(cudaGraph_t)>;
-
-/// "blur_fused" from the mangled "void warplens::blur::(anonymous namespace)::blur_fused<4>(...)".
-std::string short_name(const char* mangled) {
-  const std::unique_ptr<char, void (*)(void*)> demangled(
-      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
-  std::string name = demangled ? demangled.get() : mangled;
-  constexpr std::string_view anonymous = "(anonymous namespace)";
-  if (const size_t at = name.find(anonymous); at != std::string::npos)
-    name.erase(at, anonymous.size());
-  name = name.substr(0, name.find_first_of("<("));
-  return name.substr(name.find_last_of(": ") + 1);
-}
 
 Graph capture(GpuRun& run, const Launch& launch) {
   check_cuda(cudaStreamBeginCapture(run.stream, cudaStreamCaptureModeThreadLocal));
@@ -48,7 +34,7 @@ KernelLaunch describe(cudaGraphNode_t node) {
   check_cuda(cudaFuncGetAttributes(&attributes, parameters.func));
   check_cuda(cudaFuncGetName(&name, parameters.func));
   const auto as_array = [](dim3 size) { return std::array{size.x, size.y, size.z}; };
-  return {.kernel = short_name(name),
+  return {.kernel = sim::short_name(name),
           .grid = as_array(parameters.gridDim),
           .block = as_array(parameters.blockDim),
           .registers = attributes.numRegs,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/memory_region.hpp"
 #include "engine/request.hpp"
 #include "engine/samples.hpp"
 
@@ -45,6 +46,23 @@ struct Verdict {
   }
 };
 
+/// What a run on the simulator adds to its report.
+struct Simulated {
+  sim::Observations seen;
+  std::vector<MemoryRegion> regions;  ///< For naming the addresses of a trace.
+  std::optional<Size> reduced_from = {};
+
+  [[nodiscard]] sim::Counts total() const {
+    sim::Counts sum;
+    for (const sim::LaunchCounts& launch : seen.launches) sum += launch.total;
+    return sum;
+  }
+};
+
+/// To be said wherever `Observations::used_tensor_cores` holds.
+inline constexpr const char* tensor_fallback_note =
+    "the tensor cores ran their fallback, the smaller shapes of compute capability 7.5";
+
 struct StepReport {
   /// As it ran: `best`, the defaults and the block size are filled in.
   Step step;
@@ -66,6 +84,8 @@ struct StepReport {
   double copy_gigabytes_per_second = 0;
   std::vector<KernelLaunch> launches;
   Verdict verdict;
+  /// Where this is set, the times are the simulator's own and say nothing of a GPU.
+  std::optional<Simulated> simulated;
 
   [[nodiscard]] const Version& version() const {
     return find_version(step.operation, step.version);
@@ -89,6 +109,9 @@ struct StepReport {
     return clipped ? "its HDR light was clipped to 8 bits; tonemap would keep it" : "";
   }
 
+  /// The simulator's first finding in words; empty if there is none.
+  [[nodiscard]] std::string first_finding() const;
+
   /// For a report that is kept for its numbers.
   void drop_images() {
     source = input = picture = verdict.reference = {};
@@ -101,8 +124,10 @@ struct Report {
   enum class Status : uint8_t { done, declined, failed, cancelled };
 
   Status status = Status::done;
-  std::string message;  ///< Why it is not done.
-  std::vector<StepReport> steps;
+  std::string message = {};  ///< Why it is not done.
+  /// All that the simulator found, where a fault ended the run. Otherwise they are in the steps.
+  std::vector<sim::Finding> findings = {};
+  std::vector<StepReport> steps = {};
 
   [[nodiscard]] bool done() const { return status == Status::done; }
 };

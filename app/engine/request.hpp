@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/catalogue.hpp"
+#include "simulator/control.hpp"
 
 namespace warplens {
 
@@ -58,6 +59,12 @@ struct Request {
   bool download = false;
   /// Make a primitive's picture or plot.
   bool illustrate = false;
+
+  sim::Options simulation = {};
+  /// On the simulator: shrink an image that would take much longer than this.
+  std::optional<Seconds> reduce_to_take = {};
+  /// In a worker: the run fails if it is still going after this long.
+  std::optional<Seconds> deadline = {};
 };
 
 }  // namespace warplens

@@ -14,11 +14,9 @@ bool has_stage(const Version& version, std::string_view stage) {
   return std::ranges::count(version.stage_choices, stage) > 0;
 }
 
-void expect_gpu(const Version& version, Device device) {
-  if (device.is_gpu() || !version.needs_gpu()) return;
-  const std::string& why = survey_gpus().why_none;
-  throw Error(std::format("{} {} needs a GPU, and {}", version.operation, version.name,
-                          why.empty() ? "the device chosen is the CPU" : why));
+void expect_to_run(const Version& version, Device device) {
+  if (const std::string why = why_not_on(device, version); !why.empty())
+    throw Error(std::format("{} {} {}", version.operation, version.name, why));
 }
 
 int resolve_block_size(const Version& version, int wanted) {
@@ -35,9 +33,20 @@ int resolve_block_size(const Version& version, int wanted) {
 
 }  // namespace
 
+std::string why_not_on(Device device, const Version& version) {
+  if (device.is_gpu() || !version.needs_gpu()) return "";
+  // CUB is compiled with our own code, and so can be simulated.
+  const bool can_simulate = version.name != "npp";
+  if (device.is_simulator())
+    return can_simulate ? "" : "needs a GPU: NPP has a runtime of its own, and cannot be simulated";
+  const std::string& why = survey_gpus().why_none;
+  return std::format("needs a GPU, and {}{}", why.empty() ? "the device chosen is the CPU" : why,
+                     can_simulate ? "; --device sim simulates one" : "");
+}
+
 const Version& best_version_of(std::string_view operation, Device device,
                                const StageVersions& stage_versions) {
-  if (!device.is_gpu()) return find_version(operation, "cpu-threads");
+  if (!device.runs_cuda()) return find_version(operation, "cpu-threads");
   for (const Version& version : versions_of(operation) | std::views::reverse) {
     const auto present = [&](const auto& choice) { return has_stage(version, choice.first); };
     if (version.kind == Version::Kind::cuda && std::ranges::all_of(stage_versions, present)) {
@@ -57,13 +66,13 @@ Step resolve(const Step& step, Device device) {
     if (!chosen.needs_gpu()) {
       throw UsageError(std::format("{} runs on the CPU, and only GPU stages can be chosen", name));
     }
-    expect_gpu(chosen, device);
+    expect_to_run(chosen, device);
   }
 
   const Version& version = step.version == best_version
                                ? best_version_of(step.operation, device, resolved.stage_versions)
                                : find_version(step.operation, step.version);
-  expect_gpu(version, device);
+  expect_to_run(version, device);
   for (const std::string& stage : resolved.stage_versions | std::views::keys) {
     if (has_stage(version, stage)) continue;
     throw UsageError(std::format("{} {} has no {} stage to choose a version for", step.operation,

@@ -4,6 +4,9 @@
 
 namespace warplens {
 
+/// Why a version cannot run on a device, as "needs a GPU, and ..."; empty if it can.
+std::string why_not_on(Device device, const Version& version);
+
 /// Our fastest version on a device that has all the stages named in `stage_versions`.
 const Version& best_version_of(std::string_view operation, Device device,
                                const StageVersions& stage_versions = {});

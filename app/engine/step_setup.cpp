@@ -1,6 +1,7 @@
 #include "engine/step_setup.hpp"
 
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "core/convert.hpp"
@@ -42,6 +43,33 @@ void StepSetup::poison() const {
     output.buffer().fill(output.format() == Format::floats ? 0xff : 0xa5);
   }
   for (const Buffer& buffer : scratch_) buffer.fill(0xa5);
+}
+
+std::vector<Buffer> StepSetup::writable_buffers() const {
+  std::vector<Buffer> buffers = scratch_;
+  for (const Image& output : binding_.outputs) buffers.push_back(output.buffer());
+  return buffers;
+}
+
+std::vector<MemoryRegion> StepSetup::regions() const {
+  std::vector<MemoryRegion> regions;
+  const auto add = [&](const std::string& name, const Buffer& buffer) -> MemoryRegion& {
+    return regions.emplace_back(name, false, reinterpret_cast<uint64_t>(buffer.data()),
+                                buffer.bytes());
+  };
+  const auto add_image = [&](const std::string& name, const Image& image, bool is_output) {
+    MemoryRegion& region = add(name, image.buffer());
+    region.is_output = is_output;
+    region.pitch = image.pitch();
+    region.element_bytes = bytes_per_pixel(image.format());
+    region.width = image.size().width;
+  };
+  add_image("input", binding_.input, false);
+  const std::vector<Output>& outputs = find_operation(step_.operation).outputs;
+  for (size_t i = 0; i < outputs.size(); ++i) add_image(outputs[i].name, binding_.outputs[i], true);
+  for (size_t i = 0; i < scratch_.size(); ++i) add(std::format("scratch {}", i + 1), scratch_[i]);
+  for (size_t i = 0; i < uploads_.size(); ++i) add(std::format("table {}", i + 1), uploads_[i]);
+  return regions;
 }
 
 void StepSetup::choose(const char* operation, const char* version) { chosen_[operation] = version; }

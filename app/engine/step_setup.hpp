@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/memory_region.hpp"
 #include "engine/request.hpp"
 
 namespace warplens {
@@ -24,6 +25,9 @@ class StepSetup final : public Setup {
 
   /// Fills outputs and scratch with rubbish, so that nothing unwritten can pass for a result.
   void poison() const;
+  /// The outputs and the scratch.
+  [[nodiscard]] std::vector<Buffer> writable_buffers() const;
+  [[nodiscard]] std::vector<MemoryRegion> regions() const;
 
   [[nodiscard]] int block_size() const override { return block_size_; }
   void choose(const char* operation, const char* version) override;

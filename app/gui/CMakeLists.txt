@@ -17,6 +17,7 @@ add_library(warplens_gui STATIC
   panels/image_overlays.cpp
   panels/image_panel.cpp
   panels/plot_view.cpp
+  panels/simulated_panel.cpp
   panels/status_bar.cpp
   panels/timing_panel.cpp
   panels/toolbar.cpp
@@ -31,5 +32,5 @@ add_library(warplens_gui STATIC
 target_include_directories(warplens_gui PUBLIC ..)
 target_compile_definitions(warplens_gui PUBLIC GL_GLEXT_PROTOTYPES IMGUI_DEFINE_MATH_OPERATORS)
 target_link_libraries(warplens_gui
-  PUBLIC warplens_engine warplens_io imgui::imgui glfw OpenGL::GL
+  PUBLIC warplens_worker warplens_io imgui::imgui glfw OpenGL::GL
   PRIVATE warplens_embedded implot::implot nlohmann_json::nlohmann_json)

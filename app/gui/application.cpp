@@ -19,7 +19,7 @@ Window open_window(const Start& start) {
     return Window(start.window_size.value_or(Size{1600, 900}), !start.window_size);
   } catch (const Error& error) {
     throw Error(std::string("cannot open the window: ") + error.what() +
-                "; the commands apply, bench, check, list and devices need none");
+                "; the commands apply, bench, check, xray, list and devices need none");
   }
 }
 
@@ -66,7 +66,7 @@ Application::Toolkit::~Toolkit() {
 
 Application::Application(const Start& start)
     : window_(open_window(start)), toolkit_(window_.handle()), playground_(glfwPostEmptyEvent) {
-  playground_.scene.device = start.device;
+  playground_.scene.choose_device(start.device);
   if (start.step) playground_.scene.adopt(*start.step);
   playground_.keep_operation = start.step.has_value();
   playground_.documents.open(start.images);

@@ -41,7 +41,7 @@ struct Finding {
   };
   static constexpr std::array kind_names{"out-of-bounds", "misaligned", "uninitialised",
                                          "race",          "barrier",    "budget",
-                                         "assertion", "trap", "unsupported"};
+                                         "assertion",     "trap",       "unsupported"};
 
   Kind kind = Kind::unsupported;
   std::string message;
@@ -51,6 +51,11 @@ struct Finding {
   Triple block = {};  ///< The first block that met it, and a thread there.
   Triple thread = {};
   uint64_t count = 1;  ///< How often warps met it on this line.
+
+  /// Whether it ends the launch, or the simulator carries on as a GPU would.
+  [[nodiscard]] bool is_fatal() const {
+    return kind != Kind::uninitialised && kind != Kind::race && kind != Kind::barrier;
+  }
 };
 
 /// The X-ray's counts. A request is one warp's execution of one memory instruction, and an ideal

@@ -55,6 +55,7 @@ Operation describe() {
                       .default_value = Image(),
                       .minimum = 1,
                       .maximum = longest_side,
+                      .scales_with_image = true,
                       .help =
                           "The patch. Its mask is its alpha, or else all that is not pure white. "
                           "Without it, a drawn planet serves."},
@@ -63,6 +64,7 @@ Operation describe() {
                       .default_value = Point{},
                       .minimum = -longest_side,
                       .maximum = 1 << 20,
+                      .scales_with_image = true,
                       .help = "Where the source's top left corner goes."},
                      {.name = "iterations",
                       .default_value = 800,

@@ -12,13 +12,17 @@
 
 namespace warplens {
 
-/// Where memory lies and work runs: the host, or one GPU.
+/// Where memory lies and work runs: the host, or one GPU. Work can also be sent to the simulator,
+/// whose memory lies in another process.
 struct Device {
   int ordinal = -1;
 
   static constexpr Device cpu() { return {}; }
   static constexpr Device gpu(int ordinal) { return {ordinal}; }
+  static constexpr Device simulator() { return {-2}; }
   [[nodiscard]] constexpr bool is_gpu() const { return ordinal >= 0; }
+  [[nodiscard]] constexpr bool is_simulator() const { return ordinal == simulator().ordinal; }
+  [[nodiscard]] constexpr bool runs_cuda() const { return is_gpu() || is_simulator(); }
   auto operator<=>(const Device&) const = default;
 };
 

@@ -29,6 +29,7 @@ struct Parameter {
   double minimum = 0;  ///< Of a number, a point's coordinates or an image's sides.
   double maximum = 0;
   std::vector<std::string> choices = {};
+  bool scales_with_image = false;  ///< It is a length or a place in the picture, or a part of it.
   std::string help;
 
   /// Reads any but an image. Throws UsageError unless the value is legal.

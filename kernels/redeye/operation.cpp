@@ -96,6 +96,7 @@ std::vector<Parameter> parameters() {
        .default_value = default_eye_size,
        .minimum = 5,
        .maximum = 65,
+       .scales_with_image = true,
        .help = "The diameter of the red pupils in pixels, where no template is given."},
       {.name = "threshold",
        .type = real,
@@ -112,6 +113,7 @@ std::vector<Parameter> parameters() {
        .default_value = Image(),
        .minimum = 1,
        .maximum = max_template_side,
+       .scales_with_image = true,
        .help = "A picture of one red eye. Without it, a drawn pupil of eye_size serves."},
   };
 }

@@ -14,10 +14,12 @@ void draw_switches(Scene& scene) {
     width += ImGui::GetFrameHeight() + style.ItemInnerSpacing.x + width_of(label);
   same_line_from_right(width);
 
+  ImGui::BeginDisabled(scene.is_simulated());
   ImGui::Checkbox(labels[0], &scene.live);
+  ImGui::EndDisabled();
   if (key_pressed(ImGuiKey_Space)) scene.live = !scene.live;
   explain("live", "Keep running the filter, for fresh times (Space)");
-  ImGui::BeginDisabled(!scene.device.is_gpu());
+  ImGui::BeginDisabled(!scene.device().is_gpu());
   ImGui::SameLine(0, scaled(16));
   ImGui::Checkbox(labels[1], &scene.cold_cache);
   explain("cold cache",
@@ -25,7 +27,7 @@ void draw_switches(Scene& scene) {
           "never comes from memory.");
   ImGui::SameLine(0, scaled(16));
   ImGui::Checkbox(labels[2], &scene.force_host_copy);
-  if (scene.device.is_gpu() && key_pressed(ImGuiKey_H))
+  if (scene.device().is_gpu() && key_pressed(ImGuiKey_H))
     scene.force_host_copy = !scene.force_host_copy;
   explain("host copy",
           "Download each result and upload it to OpenGL, to see what interop saves (H)");

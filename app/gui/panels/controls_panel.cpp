@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "embedded/embedded.hpp"
-#include "engine/gpus.hpp"
+#include "engine/resolve.hpp"
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
@@ -119,7 +119,8 @@ std::string explanation_of(const Version& version) {
 
 void draw_version(Playground& playground, const Version& version, int number) {
   Scene& scene = playground.scene;
-  const bool available = scene.device.is_gpu() || !version.needs_gpu();
+  const std::string why_not = why_not_on(scene.device_for(version), version);
+  const bool available = why_not.empty();
   const bool keyed = number <= 10 && (key_pressed(ImGuiKey_0 + number % 10) ||
                                       key_pressed(ImGuiKey_Keypad0 + number % 10));
   const ImVec2 start = ImGui::GetCursorScreenPos();
@@ -142,9 +143,7 @@ void draw_version(Playground& playground, const Version& version, int number) {
     scene.choose_version(version);
     return;
   }
-  const std::string& why = survey_gpus().why_none;
-  playground.notice.inform(std::format("{} needs a GPU: {}", version.name,
-                                       why.empty() ? "choose one under Device" : why));
+  playground.notice.inform(std::format("{} {}", version.name, why_not));
 }
 
 void draw_version_settings(Scene& scene) {

@@ -9,13 +9,14 @@ namespace warplens::gui {
 namespace {
 
 void draw_choice(Scene& scene, Device device, const std::string& problem) {
-  const std::string id = device.is_gpu() ? std::format("cuda:{}", device.ordinal) : "cpu";
+  std::string id = device.is_simulator() ? "sim" : "cpu";
+  if (device.is_gpu()) id = std::format("cuda:{}", device.ordinal);
   ImGui::BeginDisabled(!problem.empty());
   if (row(id.c_str(),
           device.is_gpu() ? std::format("{}: {}", device.ordinal, device_name(device))
                           : device_name(device),
-          scene.device == device)) {
-    scene.device = device;
+          scene.device() == device)) {
+    scene.choose_device(device);
   }
   ImGui::EndDisabled();
   explain("device/" + id, problem.empty() ? "Run on this device" : problem);
@@ -25,12 +26,13 @@ void draw_choices(Playground& playground) {
   const GpuSurvey& survey = survey_gpus();
   for (const Gpu& gpu : survey.gpus) draw_choice(playground.scene, gpu.device, gpu.problem);
   draw_choice(playground.scene, Device::cpu(), "");
+  draw_choice(playground.scene, Device::simulator(), "");
   ImGui::Spacing();
   const FontScope font(FontScope::small);
   if (!survey.driver.empty()) wrapped_text("The driver runs CUDA " + survey.driver + '.');
   wrapped_text("The window is drawn by " + describe_renderer() + '.');
-  if (!playground.scene.device.is_gpu()) return;
-  const std::string& problem = playground.display.interop_problem(playground.scene.device);
+  if (!playground.scene.device().is_gpu()) return;
+  const std::string& problem = playground.display.interop_problem(playground.scene.device());
   wrapped_text(problem.empty() ? "CUDA-OpenGL interop works." : "No interop: " + problem + '.',
                problem.empty() ? colours::good : colours::warm);
 }
@@ -61,15 +63,19 @@ void draw_devices(Playground& playground) {
   ImGui::SameLine(0, scaled(26));
   ImGui::BeginChild("device");
   const GpuSurvey& survey = survey_gpus();
-  if (const Device device = playground.scene.device; device.is_gpu()) {
+  if (const Device device = playground.scene.device(); device.is_gpu()) {
     draw_properties(survey.gpus.at(device.ordinal));
-  } else if (survey.why_none.empty()) {
-    wrapped_text("The CPU versions run here. Choose a GPU for the CUDA versions.");
   } else {
-    wrapped_text("There is no GPU to use: " + survey.why_none + '.', colours::warm);
+    if (!survey.why_none.empty()) {
+      wrapped_text("There is no GPU to use: " + survey.why_none + '.', colours::warm);
+      wrapped_text(
+          "To be timed, the CUDA versions need an NVIDIA card of compute capability 7.5 or more, "
+          "and driver 580 or later.");
+    }
     wrapped_text(
-        "Every filter works on the CPU. The CUDA versions need an NVIDIA card of compute "
-        "capability 7.5 or more, and driver 580 or later.");
+        "Every filter works on the CPU. A CUDA version runs on the simulator, which interprets its "
+        "kernels a warp at a time, checks them and counts their accesses. It has an H100's limits, "
+        "and no caches or clock.");
   }
   ImGui::EndChild();
 }

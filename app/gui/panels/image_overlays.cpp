@@ -97,6 +97,14 @@ void draw_wipe_handle(ImVec2 centre) {
   }
 }
 
+void draw_progress(const std::string& version, double share, const Canvas& canvas) {
+  const ImVec2 reached(canvas.size.x * static_cast<float>(share), scaled(4));
+  ImGui::GetWindowDrawList()->AddRectFilled(canvas.corner, canvas.corner + reached,
+                                            ImGui::GetColorU32(colours::warm));
+  label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(44)), {0.5F, 0},
+           std::format("Simulating {}… {:.0f}%", version, 100 * share), colours::warm);
+}
+
 }  // namespace
 
 void draw_captions(const Playground& playground, const Canvas& canvas) {
@@ -114,9 +122,9 @@ void draw_captions(const Playground& playground, const Canvas& canvas) {
   }
   if (view.mode != View::Mode::result) label_at(top_left, {0, 0}, "Input");
   if (view.mode == View::Mode::input) return;
-  label_at(
-      top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0},
-      std::format("{} · {}", find_operation(shown->step.operation).title, shown->step.version));
+  label_at(top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0},
+           std::format("{} · {}{}", find_operation(shown->step.operation).title,
+                       shown->step.version, shown->simulated ? " · simulated" : ""));
   if (view.mode == View::Mode::result) return;
 
   const ImVec2 top = canvas.to_window({view.divider(), 0});
@@ -139,6 +147,8 @@ void draw_pixel_values(const Playground& playground, const Canvas& canvas) {
 }
 
 void draw_messages(Playground& playground, const Canvas& canvas) {
+  if (const std::optional<double> share = playground.simulation_progress())
+    draw_progress(playground.scene.version().name, *share, canvas);
   Notice& notice = playground.notice;
   std::string message =
       playground.run_problem().empty() ? playground.display.failure() : playground.run_problem();

@@ -14,7 +14,14 @@ namespace {
 void take_box(Playground& playground, const Parameter& parameter, int left, int top, Size size) {
   if (size.width < 3 || size.height < 3) return;  // A click, and no box.
   const Image& picture = playground.documents.current().working;
-  if (picture.id() != playground.display.input().image_id()) return;  // Another is on its way.
+  if (!playground.shows_document()) return;  // Another is on its way.
+  const auto in_picture = [&](int length, int most) {
+    return std::min(static_cast<int>(static_cast<float>(length) / playground.shown_scale()), most);
+  };
+  left = in_picture(left, picture.size().width - 1);
+  top = in_picture(top, picture.size().height - 1);
+  size = {in_picture(size.width, picture.size().width - left),
+          in_picture(size.height, picture.size().height - top)};
   try {
     const Image part = crop(picture, left, top, size);
     parameter.validate(part);
@@ -116,7 +123,8 @@ void ImagePanel::follow_point(Playground& playground, ImVec2 mouse) const {
   if (parameter == nullptr || parameter->type != Parameter::Type::point) return;
   const View& view = playground.view;
   const ImVec2 moved =
-      (mouse - ImVec2(drag_pane_left_, 0) - view.origin()) / view.zoom() - drag_start_;
+      ((mouse - ImVec2(drag_pane_left_, 0) - view.origin()) / view.zoom() - drag_start_) /
+      playground.shown_scale();
   const auto shifted = [&](int from, double by) {
     return static_cast<int>(
         std::clamp(std::round(from + by), parameter->minimum, parameter->maximum));

@@ -14,6 +14,11 @@ void draw_controls(Playground& playground, FileDialog& dialog);
 
 void draw_plot(const Plot& plot);
 void draw_timing(const Playground& playground);
+void draw_simulated(const Playground& playground, const StepReport& report,
+                    const Simulated& simulated);
+/// A line each, for either of those two.
+void draw_verdict(const Verdict& verdict);
+void draw_launches(const StepReport& report);
 void draw_comparison(Playground& playground);
 void draw_devices(Playground& playground);
 void draw_status_bar(Playground& playground, const std::string& pixel_readout);

@@ -22,9 +22,11 @@ std::string describe_document(const Playground& playground) {
 
 std::pair<std::string, ImVec4> describe_route(Playground& playground) {
   const auto& shown = playground.shown();
-  if (const std::string& why = survey_gpus().why_none; !why.empty()) {
-    return {std::format("{}  ·  no GPU: {}", device_name(Device::cpu()), why), colours::warm};
-  }
+  const std::string host =
+      (shown && shown->simulated ? "Simulated on the " : "") + device_name(Device::cpu());
+  if (const std::string& why = survey_gpus().why_none; !why.empty())
+    return {std::format("{}  ·  no GPU: {}", host, why), colours::warm};
+  if (shown && shown->simulated) return {host, colours::warm};
   if (!shown) return {"", colours::dim};
   const std::string device = device_name(shown->device);
   if (!shown->device.is_gpu() || shown->picture.empty()) return {device, colours::dim};

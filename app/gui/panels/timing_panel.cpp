@@ -5,7 +5,6 @@
 #include "gui/panels/time_axis.hpp"
 
 namespace warplens::gui {
-namespace {
 
 void draw_verdict(const Verdict& verdict) {
   switch (verdict.state) {
@@ -27,9 +26,7 @@ void draw_verdict(const Verdict& verdict) {
 
 void draw_launches(const StepReport& report) {
   if (report.launches.empty()) return;
-  const auto volume = [](const std::array<unsigned, 3>& size) {
-    return uint64_t{size[0]} * size[1] * size[2];
-  };
+  using sim::volume;
   int count = 0;
   std::string details;
   for (const KernelLaunch& launch : report.launches) {
@@ -46,6 +43,8 @@ void draw_launches(const StepReport& report) {
        colours::dim);
   explain("launches", details);
 }
+
+namespace {
 
 void draw_headline(const StepReport& report, const Samples& total, ImVec4 colour) {
   {
@@ -181,10 +180,14 @@ void draw_timing(const Playground& playground) {
   };
   // These are the times of the last result, and must not pass for those of one that failed.
   ImGui::BeginDisabled(!playground.run_problem().empty());
-  column("headline", scaled(236), [&] { draw_headline(*shown, history.total(), colour); });
-  column("stages", ImGui::GetContentRegionAvail().x * 0.56F,
-         [&] { draw_stage_bars(history.stages(), colour); });
-  column("trace", 0, [&] { draw_trace(history.trace()); });
+  if (shown->simulated) {
+    draw_simulated(playground, *shown, *shown->simulated);
+  } else {
+    column("headline", scaled(236), [&] { draw_headline(*shown, history.total(), colour); });
+    column("stages", ImGui::GetContentRegionAvail().x * 0.56F,
+           [&] { draw_stage_bars(history.stages(), colour); });
+    column("trace", 0, [&] { draw_trace(history.trace()); });
+  }
   ImGui::EndDisabled();
 }
 

@@ -10,7 +10,7 @@ void Comparison::start(const Scene& scene, const Image& input) {
   entries_.clear();
   const std::string& operation = scene.operation().name;
   record_.reset();
-  if (!scene.device.is_gpu()) record_ = record_of(operation);
+  if (!scene.device().is_gpu()) record_ = record_of(operation);
   for (const Version& version : versions_of(operation)) {
     Entry& entry = entries_.emplace_back(Entry{.version = &version});
     if (!record_) {
@@ -41,7 +41,7 @@ std::optional<size_t> Comparison::next() const {
 Request Comparison::request_for(size_t index) const {
   using Input = decltype(Request::input);
   return {.input = record_ ? Input(record_->size) : Input(input_),
-          .device = scene_.device,
+          .device = record_ ? Device::cpu() : scene_.device(),
           .steps = {entries_.at(index).waiting.value_or(Step{})},
           .timing = {.samples = 15,
                      .budget = Seconds(0.5),
@@ -59,12 +59,12 @@ void Comparison::record(size_t index, const Report& report) {
 }
 
 bool Comparison::describes(const Scene& scene, const Image& input) const {
-  if (entries_.empty() || input != input_ || scene.device != scene_.device ||
+  if (entries_.empty() || input != input_ || scene.device() != scene_.device() ||
       scene.cold_cache != scene_.cold_cache || &scene.operation() != &scene_.operation()) {
     return false;
   }
   return std::ranges::all_of(entries_, [&](const Entry& entry) {
-    const bool runs = scene.device.is_gpu() || !entry.version->needs_gpu();
+    const bool runs = scene.device().is_gpu() || !entry.version->needs_gpu();
     return !runs || scene.step_for(*entry.version) == scene_.step_for(*entry.version);
   });
 }

@@ -110,11 +110,13 @@ void Documents::read(const fs::path& file, std::function<void(const Image&)> the
 }
 
 void Documents::save(const fs::path& file, const StepReport& report) {
-  writer_.post([this, file, picture = report.shown_picture(),
-                narrowed = report.lost_precision()]() -> TaskQueue::Ending {
+  writer_.post([this, file, picture = report.shown_picture(), narrowed = report.lost_precision(),
+                reduced =
+                    report.simulated && report.simulated->reduced_from]() -> TaskQueue::Ending {
     const std::string lost = save_image(file, picture);
     std::string message =
         std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
+    if (reduced) message += ", as reduced for the simulator; a CPU version gives the full size";
     if (!narrowed.empty()) message += "; " + narrowed;
     if (!lost.empty()) message += "; " + lost;
     return [this, message] { notice_->inform(message); };

@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace warplens::gui {
+namespace {
+
+constexpr Seconds simulation_time{2};
+/// A run that has been reduced to that and takes this long will not end.
+constexpr Seconds simulation_deadline{120};
+
+}  // namespace
 
 Playground::Playground(const std::function<void()>& wake)
     : documents(wake, notice, std::bind_front(&Playground::on_opened, this)), engine_(wake) {}
@@ -47,6 +54,8 @@ void Playground::save_if_ready() {
 void Playground::take_results() {
   documents.update();
   for (const BackgroundEngine::Delivery& delivery : engine_.collect()) receive(delivery);
+  simulation_progress_.reset();
+  if (is_behind() && submitted_.device.is_simulator()) simulation_progress_ = engine_.progress();
   if (shown_ && view.mode == View::Mode::difference)
     display.show_reference(shown_->verdict.reference);
 }
@@ -59,11 +68,12 @@ std::optional<Seconds> Playground::submit_what_is_due() {
     submitted_ = std::move(wanted);
     submitted_at_ = Clock::now();
     awaited_result_ = engine_.submit(make_request(false), false);
-    inputs_of_results_[awaited_result_] = input;
+    under_way_[awaited_result_] = submitted_;
     live_run_ = compared_run_ = 0;
     if (!comparison_.describes(scene, input)) comparison_ = {};
   }
   save_if_ready();
+  if (is_behind() && submitted_.device.is_simulator()) return Seconds(0.1);  // For its progress.
   if (is_behind() || compared_run_ != 0) return {};
 
   // A reference that is being worked out would take a core from a CPU version's time, and another
@@ -79,6 +89,11 @@ std::optional<Seconds> Playground::submit_what_is_due() {
   return keep_live();
 }
 
+float Playground::shown_scale() const {
+  if (!shown_) return 1;
+  return static_cast<float>(shown_->size.width) / static_cast<float>(shown_input_.size().width);
+}
+
 void Playground::start_comparison() {
   if (documents.current().working.empty()) return;
   comparison_.start(scene, documents.current().working);
@@ -91,12 +106,12 @@ void Playground::stop_comparison() {
 }
 
 Playground::Settings Playground::wanted_settings() {
-  const bool on_gpu = scene.version().needs_gpu();
+  const bool on_gpu = scene.version().needs_gpu() && !scene.is_simulated();
   return {.input = documents.current().working,
-          .device = scene.device,
+          .device = scene.is_simulated() ? Device::simulator() : scene.device(),
           .step = scene.step(),
           .through_host =
-              on_gpu && (scene.force_host_copy || !display.interop_problem(scene.device).empty()),
+              on_gpu && (scene.force_host_copy || !display.interop_problem(scene.device()).empty()),
           .cold_cache = on_gpu && scene.cold_cache};
 }
 
@@ -107,11 +122,14 @@ Request Playground::make_request(bool live) const {
           .timing = {.cold_cache = submitted_.cold_cache, .upload_again = live, .explain = !live},
           .check = !live,
           .download = submitted_.through_host,
-          .illustrate = !live};
+          .illustrate = !live,
+          .simulation = {.count = true},
+          .reduce_to_take = simulation_time,
+          .deadline = simulation_deadline};
 }
 
 std::optional<Seconds> Playground::keep_live() {
-  if (!scene.live || live_run_ != 0 || !run_problem_.empty()) return {};
+  if (!scene.live || scene.is_simulated() || live_run_ != 0 || !run_problem_.empty()) return {};
   const Clock::time_point now = Clock::now();
   if (now < next_live_run_) return next_live_run_ - now;
   submitted_at_ = now;
@@ -129,15 +147,15 @@ void Playground::receive(const BackgroundEngine::Delivery& delivery) {
     if (shown_ && delivery.ticket == shown_result_) shown_->verdict = report.steps.back().verdict;
   } else if (delivery.ticket == live_run_) {
     receive_live_run(report);
-  } else if (inputs_of_results_.contains(delivery.ticket)) {
+  } else if (under_way_.contains(delivery.ticket)) {
     receive_result(delivery.ticket, report);
   }
 }
 
 // A result that is no longer the newest is still shown, so that the picture follows a slider.
 void Playground::receive_result(Ticket ticket, const Report& report) {
-  const Image input = inputs_of_results_.at(ticket);
-  inputs_of_results_.erase(inputs_of_results_.begin(), inputs_of_results_.upper_bound(ticket));
+  const Settings settings = under_way_.at(ticket);
+  under_way_.erase(under_way_.begin(), under_way_.upper_bound(ticket));
   if (ticket == awaited_result_) {
     awaited_result_ = 0;
     const char* verb = report.status == Report::Status::declined ? "declines" : "failed";
@@ -155,7 +173,8 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
   }
   shown_ = step;
   shown_result_ = ticket;
-  shown_input_ = input;
+  shown_input_ = settings.input;
+  counts_.add(step, settings.input, settings.step.arguments);
   display.show_reference({});
   show(*shown_, true);
 }
@@ -170,9 +189,11 @@ void Playground::receive_live_run(const Report& report) {
 }
 
 void Playground::show(const StepReport& report, bool fresh) {
-  const Image& input = report.picture.device().is_gpu() ? report.source : shown_input_;
+  const Image& input =
+      report.picture.device().is_gpu() || report.simulated ? report.source : shown_input_;
   const double display_time =
       report.shown_picture().empty() ? 0 : display.show(input, report.shown_picture());
+  if (report.simulated) return;  // It has no times.
   // A primitive's picture is drawn once, on the host, and is no stage of its runs.
   history_.add(report, report.picture.empty() ? 0 : display_time, fresh);
   // Resting as long as the run took leaves the machine half its time.

@@ -3,13 +3,14 @@
 #include <map>
 #include <optional>
 
-#include "engine/background_engine.hpp"
 #include "gui/display/display.hpp"
 #include "gui/display/view.hpp"
 #include "gui/state/comparison.hpp"
+#include "gui/state/count_history.hpp"
 #include "gui/state/documents.hpp"
 #include "gui/state/scene.hpp"
 #include "gui/state/timing_history.hpp"
+#include "worker/background_engine.hpp"
 
 namespace warplens::gui {
 
@@ -45,9 +46,16 @@ class Playground {
   /// The run whose picture is on screen.
   [[nodiscard]] const std::optional<StepReport>& shown() const { return shown_; }
   [[nodiscard]] const TimingHistory& history() const { return history_; }
+  [[nodiscard]] const CountHistory& counts() const { return counts_; }
   [[nodiscard]] const Comparison& comparison() const { return comparison_; }
   /// Whether the picture is of other settings than the scene's, whose run is on its way.
   [[nodiscard]] bool is_behind() const { return awaited_result_ != 0; }
+  /// How far the simulator has come with that run, from 0 to 1, if it is running there.
+  [[nodiscard]] std::optional<double> simulation_progress() const { return simulation_progress_; }
+  /// The picture on screen over the document's, which is 1 unless the simulator reduced it.
+  [[nodiscard]] float shown_scale() const;
+  /// Whether the picture on screen was made of the current document.
+  [[nodiscard]] bool shows_document() const { return shown_input_ == documents.current().working; }
   /// Why the scene's own run gave no picture.
   [[nodiscard]] const std::string& run_problem() const { return run_problem_; }
 
@@ -76,7 +84,7 @@ class Playground {
   std::optional<Seconds> keep_live();
 
   Settings submitted_;
-  std::map<Ticket, Image> inputs_of_results_;  ///< Runs that are under way, with their host input.
+  std::map<Ticket, Settings> under_way_;
   Ticket awaited_result_ = 0;
   Ticket shown_result_ = 0;
   Ticket live_run_ = 0;
@@ -90,7 +98,9 @@ class Playground {
   std::string run_problem_;
   std::filesystem::path pending_save_;
   std::map<std::string, std::string> taken_from_picture_;  ///< Parameters, by operation.
+  std::optional<double> simulation_progress_;
   TimingHistory history_;
+  CountHistory counts_;
   Comparison comparison_;
   BackgroundEngine engine_;
 };

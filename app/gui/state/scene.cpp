@@ -6,11 +6,25 @@
 
 namespace warplens::gui {
 
+void Scene::choose_device(Device device) {
+  device_ = device;
+  if (device.runs_cuda()) return;
+  for (auto& [operation, step] : choices_) {
+    if (step.version != best_version && find_version(operation, step.version).needs_gpu())
+      step.version = best_version;
+  }
+}
+
+Device Scene::device_for(const Version& version) const {
+  return version.needs_gpu() && !device_.is_gpu() ? Device::simulator() : device_;
+}
+
 void Scene::adopt(const Step& step) {
   operation_ = step.operation;
   choices() = step;
   // With a stage chosen, the best version is the best that has that stage.
-  if (!step.stage_versions.empty()) choices().version = resolve(step, device).version;
+  if (!step.stage_versions.empty())
+    choices().version = resolve(step, device_.is_gpu() ? device_ : Device::simulator()).version;
 }
 
 void Scene::choose_version(const Version& version) {
@@ -43,9 +57,9 @@ Step Scene::chosen() const {
 const Version& Scene::version() const {
   if (const std::string name = chosen().version; name != best_version) {
     const Version& named = find_version(operation_, name);
-    if (device.is_gpu() || !named.needs_gpu()) return named;
+    if (why_not_on(device_for(named), named).empty()) return named;
   }
-  return best_version_of(operation_, device);
+  return best_version_of(operation_, device_);
 }
 
 Step Scene::step_for(const Version& version) const {
@@ -55,7 +69,7 @@ Step Scene::step_for(const Version& version) const {
   std::erase_if(step.stage_versions, [&](const auto& choice) {
     return std::ranges::count(version.stage_choices, choice.first) == 0;
   });
-  return resolve(step, device);
+  return resolve(step, device_for(version));
 }
 
 Step Scene::step() const {

@@ -10,11 +10,12 @@ namespace warplens::gui {
 /// What the user has chosen to run. Each filter remembers its own choices.
 class Scene {
  public:
-  Device device;
   bool live = true;
   bool cold_cache = true;
   bool force_host_copy = false;
 
+  /// Choosing the CPU also puts each filter on its best version there.
+  void choose_device(Device device);
   void choose_operation(const std::string& name) { operation_ = name; }
   /// Sets a parameter of any operation.
   void set_argument(const std::string& operation, const std::string& name, Value value);
@@ -27,6 +28,10 @@ class Scene {
     choices().arguments[name] = std::move(value);
   }
 
+  [[nodiscard]] Device device() const { return device_; }
+  /// Without a GPU, a CUDA version goes to the simulator.
+  [[nodiscard]] Device device_for(const Version& version) const;
+  [[nodiscard]] bool is_simulated() const { return version().needs_gpu() && !device_.is_gpu(); }
   [[nodiscard]] const Operation& operation() const { return find_operation(operation_); }
   /// Resolved, and always legal: a choice that does not apply on this device lies dormant.
   [[nodiscard]] Step step() const;
@@ -40,6 +45,7 @@ class Scene {
   Step& choices() { return choices_.try_emplace(operation_, Step{operation_}).first->second; }
   [[nodiscard]] Step chosen() const;
 
+  Device device_;
   std::string operation_ = "blur";
   std::map<std::string, Step> choices_;
 };

@@ -72,7 +72,8 @@ ptx::Type Decoding::take_type() {
 }
 
 Space Decoding::take_space() {
-  constexpr std::array spaces{Space::global, Space::shared, Space::shared, Space::constant, Space::local, Space::parameter};
+  constexpr std::array spaces{Space::global,   Space::shared, Space::shared,
+                              Space::constant, Space::local,  Space::parameter};
   const auto place = take_one_of({"global", "shared", "shared::cta", "const", "local", "param"});
   return place ? spaces.at(*place) : Space::generic;
 }

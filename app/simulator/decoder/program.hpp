@@ -42,7 +42,7 @@ struct Instruction {
   uint8_t result_count = 0;
   uint8_t slot_count = 0;
   Slot guard = no_slot;
-  LaneMask guard_flip = 0;     ///< All ones for `@!`.
+  LaneMask guard_flip = 0;       ///< All ones for `@!`.
   std::array<Slot, 12> slots{};  ///< The results, then the operands.
   uint32_t target = 0;           ///< Of a branch.
   uint32_t mode = 0;             ///< Its handler's own business.

@@ -44,9 +44,8 @@ void decode_between_integers(Decoding& decoding, ptx::Type to, ptx::Type from) {
     return;
   }
   with_any_integer(decoding, widens ? from : to, [&]<class Narrow>(Narrow) {
-    with_bits(to, [&]<class To>(To) {
-      compute(decoding, [](Narrow a) { return static_cast<To>(+a); });
-    });
+    with_bits(
+        to, [&]<class To>(To) { compute(decoding, [](Narrow a) { return static_cast<To>(+a); }); });
   });
 }
 
@@ -99,9 +98,12 @@ constexpr uint32_t if_greater = 64;
 constexpr uint32_t if_unordered = 128;
 
 uint32_t take_comparison(Decoding& decoding) {
-  constexpr std::array outcomes{if_equal,          if_less | if_greater,
-                                if_less,           if_less | if_equal,
-                                if_greater,        if_greater | if_equal,
+  constexpr std::array outcomes{if_equal,
+                                if_less | if_greater,
+                                if_less,
+                                if_less | if_equal,
+                                if_greater,
+                                if_greater | if_equal,
                                 if_less | if_equal | if_greater};
   if (const auto i = decoding.take_one_of({"eq", "ne", "lt", "le", "gt", "ge", "num"}))
     return outcomes.at(*i);

@@ -115,8 +115,8 @@ std::string BlockMemory::describe_global(uint64_t address) const {
 
 void BlockMemory::refuse(const Access& access, int lane, const Region& region) const {
   const uint64_t address = access.addresses[lane];
-  const std::string what = std::format("{} of {} byte{}", access.noun(), access.bytes,
-                                       access.bytes == 1 ? "" : "s");
+  const std::string what =
+      std::format("{} of {} byte{}", access.noun(), access.bytes, access.bytes == 1 ? "" : "s");
   const std::string name = name_region(access.space, address);
   const auto offset = static_cast<int64_t>(address - region.address);
   const auto fault = [&](Finding::Kind kind, const std::string& where) {

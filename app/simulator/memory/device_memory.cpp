@@ -28,10 +28,12 @@ Allocation::Bytes filled_bytes(size_t count, int value) {
 
 }  // namespace
 
-void Allocation::copy_marks(uint64_t first, const Allocation& source, uint64_t source_first, size_t count) {
+void Allocation::copy_marks(uint64_t first, const Allocation& source, uint64_t source_first,
+                            size_t count) {
   mark_uninitialised(first, 0);
   if (!written) return;
-  std::memmove(written.get() + (first - address), source.written.get() + (source_first - source.address), count);
+  std::memmove(written.get() + (first - address),
+               source.written.get() + (source_first - source.address), count);
 }
 
 void Allocation::mark_written(uint64_t first, size_t count) {

@@ -25,9 +25,9 @@ const ptx::Module& Module::parsed() {
 void Module::place_variables(const ptx::Module& module) {
   for (const ptx::Declaration& variable : module.variables) {
     if (variable.space == ".shared" || variables_.contains(variable.name)) continue;
-    Allocation& allocation = memory_->allocate(
-        variable.bytes,
-        variable.is_managed ? Allocation::Kind::managed : Allocation::Kind::variable);
+    Allocation& allocation =
+        memory_->allocate(variable.bytes, variable.is_managed ? Allocation::Kind::managed
+                                                              : Allocation::Kind::variable);
     allocation.name = short_name(std::string(variable.name));
     variables_[variable.name] = allocation.address;
   }

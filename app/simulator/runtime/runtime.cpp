@@ -64,7 +64,8 @@ void Runtime::enqueue(cudaStream_t handle, Work work) {
 void Runtime::run(const Launch& launch) {
   if (fault_ != cudaSuccess) return;
   fault_ = session_.run(launch);
-  if (fault_ == cudaErrorNotSupported) last_lack_ = "the simulator lacks an instruction of a kernel";
+  if (fault_ == cudaErrorNotSupported)
+    last_lack_ = "the simulator lacks an instruction of a kernel";
 }
 
 void Runtime::begin(const Options& options, Watcher watcher) {

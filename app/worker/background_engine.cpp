@@ -1,8 +1,8 @@
-#include "engine/background_engine.hpp"
+#include "worker/background_engine.hpp"
 
 #include <utility>
 
-#include "engine/engine.hpp"
+#include "worker/dispatcher.hpp"
 
 namespace warplens {
 namespace {
@@ -39,8 +39,13 @@ std::vector<BackgroundEngine::Delivery> BackgroundEngine::collect() {
   return std::exchange(deliveries_, {});
 }
 
+double BackgroundEngine::progress() {
+  const std::scoped_lock lock(mutex_);
+  return waiting_run_ ? 0 : cancel_run_.progress();
+}
+
 void BackgroundEngine::serve_runs(const std::stop_token& stop) {
-  Engine engine;
+  Dispatcher dispatcher;
   std::unique_lock lock(mutex_);
   while (posted_.wait(lock, stop, [this] { return waiting_run_.has_value(); }) &&
          !stop.stop_requested()) {
@@ -50,7 +55,7 @@ void BackgroundEngine::serve_runs(const std::stop_token& stop) {
     run_protected_until_ = Clock::now();
     if (!waiting_run_is_expendable_) run_protected_until_ += time_to_finish;
     lock.unlock();
-    const Report report = engine.run(request, cancel);
+    const Report report = dispatcher.run(request, cancel);
     lock.lock();
 
     deliveries_.push_back({.ticket = ticket, .report = report});

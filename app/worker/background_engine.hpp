@@ -34,6 +34,8 @@ class BackgroundEngine {
   /// An expendable request is ended as soon as another comes, however quick it is.
   Ticket submit(Request request, bool expendable);
   std::vector<Delivery> collect();
+  /// Of the newest request, from 0 to 1.
+  double progress();
 
  private:
   void serve_runs(const std::stop_token& stop);

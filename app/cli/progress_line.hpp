@@ -1,0 +1,22 @@
+#pragma once
+
+#include <thread>
+
+#include "engine/cancel_token.hpp"
+
+namespace warplens::cli {
+
+/// While it lives, shows how far the simulator has come, if standard error is a terminal.
+class ProgressLine {
+ public:
+  ProgressLine();
+
+  /// For the run that is to be shown.
+  [[nodiscard]] const CancelToken& token() const { return token_; }
+
+ private:
+  CancelToken token_;
+  std::jthread printer_;
+};
+
+}  // namespace warplens::cli

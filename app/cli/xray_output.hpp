@@ -1,0 +1,21 @@
+// The forms in which `warplens xray` shows a simulated step.
+#pragma once
+
+#include "cli/json_output.hpp"
+
+namespace warplens::cli {
+
+/// A table of the launches, and the source with each line's counts.
+void print_counts(const Simulated& simulated);
+
+/// One warp's accesses, and the block's barriers and writes, in short.
+void print_trace(const Simulated& simulated, const sim::Trace& trace, int warp);
+
+/// All of both.
+Json xray_to_json(const StepReport& report, const Simulated& simulated);
+
+/// The lines of a file that is built into the program, by the path that it had then. None for any
+/// other file, such as CUB's.
+std::vector<std::string_view> source_lines(const std::string& file);
+
+}  // namespace warplens::cli

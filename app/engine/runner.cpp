@@ -1,0 +1,30 @@
+#include "engine/runner.hpp"
+
+#include "engine/simulated_run.hpp"
+
+namespace warplens {
+
+Report Runner::run(const Request& request, const CancelToken& cancel) {
+  using enum Report::Status;
+  try {
+    return run_or_throw(request, cancel);
+  } catch (const Cancelled& error) {
+    return {.status = cancelled, .message = error.what()};
+  } catch (const Declined& error) {
+    return {.status = declined, .message = error.what()};
+  } catch (const KernelFault& fault) {
+    return {.status = failed, .message = fault.what(), .findings = fault.findings};
+  } catch (const std::bad_alloc&) {
+    return {.status = failed, .message = "out of host memory"};
+  } catch (const std::exception& error) {
+    return {.status = failed, .message = error.what()};
+  }
+}
+
+Report Runner::run_and_check(const Request& request, const CancelToken& cancel) {
+  Report report = run(request, cancel);
+  checker_.check(report, cancel);
+  return report;
+}
+
+}  // namespace warplens

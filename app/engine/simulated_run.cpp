@@ -1,0 +1,52 @@
+#include "engine/simulated_run.hpp"
+
+#include <algorithm>
+
+#include "simulator/wording.hpp"
+
+namespace warplens {
+
+SimulatedRun::SimulatedRun(sim::Control& simulator, GpuRun& run, const StepSetup& setup,
+                           const sim::Options& options, CancelToken cancel,
+                           const std::vector<KernelLaunch>& launches)
+    : simulator_(&simulator),
+      run_(&run),
+      setup_(&setup),
+      options_(options),
+      cancel_(std::move(cancel)) {
+  run.set_method({});
+  for (const KernelLaunch& launch : launches) {
+    threads_ +=
+        launch.count * static_cast<double>(sim::volume(launch.grid) * sim::volume(launch.block));
+  }
+}
+
+RunTimes SimulatedRun::time(const Launch& launch) {
+  for (const Buffer& buffer : setup_->writable_buffers())
+    simulator_->mark_uninitialised(buffer.data(), buffer.bytes());
+  simulator_->begin(options_, [this](uint64_t finished) {
+    cancel_.set_progress(static_cast<double>(finished) / std::max(threads_, 1.0));
+    return !cancel_.is_cancelled();
+  });
+  RunTimes times;
+  std::exception_ptr failure;
+  try {
+    times = run_->time(launch);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  sim::Observations seen = simulator_->end();
+
+  cancel_.throw_if_cancelled();
+  const auto fatal = std::ranges::find_if(seen.findings, &sim::Finding::is_fatal);
+  if (fatal != seen.findings.end()) throw KernelFault(describe(*fatal), seen.findings);
+  if (failure) std::rethrow_exception(failure);
+  if (observations_.findings.empty()) observations_ = std::move(seen);
+  return times;
+}
+
+Simulated SimulatedRun::result() const {
+  return {.seen = observations_, .regions = setup_->regions()};
+}
+
+}  // namespace warplens

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/cancel_token.hpp"
+#include "engine/gpu_run.hpp"
+#include "engine/report.hpp"
+#include "engine/step_setup.hpp"
+
+namespace warplens {
+
+/// The simulator has ended a run, as a GPU would have.
+struct KernelFault : Error {
+  KernelFault(const std::string& message, std::vector<sim::Finding> all)
+      : Error(message), findings(std::move(all)) {}
+
+  std::vector<sim::Finding> findings;
+};
+
+/// A GPU's run, in a process where the simulator stands in for the CUDA runtime.
+class SimulatedRun {
+ public:
+  /// `launches` are those that a run will make, by which its progress is judged.
+  SimulatedRun(sim::Control& simulator, GpuRun& run, const StepSetup& setup,
+               const sim::Options& options, CancelToken cancel,
+               const std::vector<KernelLaunch>& launches);
+
+  /// The times are the simulator's own.
+  RunTimes time(const Launch& launch);
+
+  /// Of the last run, or of the first that had a finding.
+  [[nodiscard]] Simulated result() const;
+
+ private:
+  sim::Control* simulator_;
+  GpuRun* run_;
+  const StepSetup* setup_;
+  sim::Options options_;
+  CancelToken cancel_;
+  double threads_ = 0;
+  sim::Observations observations_;
+};
+
+}  // namespace warplens

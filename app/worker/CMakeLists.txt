@@ -1,0 +1,15 @@
+add_library(warplens_worker STATIC
+  background_engine.cpp
+  channel.cpp
+  child_process.cpp
+  dispatcher.cpp
+  link.cpp
+  messages.cpp
+  reducer.cpp
+  serve.cpp
+  worker.cpp)
+target_include_directories(warplens_worker PUBLIC ..)
+target_compile_definitions(warplens_worker PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warplens_worker
+  PUBLIC warplens_engine
+  PRIVATE warplens_io nlohmann_json::nlohmann_json)

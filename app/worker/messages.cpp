@@ -1,0 +1,148 @@
+#include "worker/messages.hpp"
+
+#include <format>
+#include <nlohmann/json.hpp>
+
+#include "core/errors.hpp"
+
+using nlohmann::json;
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& to, const std::optional<T>& value) {
+    if (value) to = *value;
+  }
+  static void from_json(const json& from, std::optional<T>& value) {
+    if (!from.is_null()) value = from.get<T>();
+  }
+};
+
+/// [which, value].
+template <class... T>
+struct nlohmann::adl_serializer<std::variant<T...>> {
+  static void to_json(json& to, const std::variant<T...>& value) {
+    std::visit([&](const auto& held) { to = json::array({value.index(), held}); }, value);
+  }
+  static void from_json(const json& from, std::variant<T...>& value) {
+    const auto which = from.at(0).get<size_t>();
+    size_t index = 0;
+    if (!((index++ == which && (value = from.at(1).get<T>(), true)) || ...))
+      throw warplens::Error("a message from the other end of the pipe is of an unknown kind");
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<warplens::Seconds> {
+  static void to_json(json& to, const warplens::Seconds& time) { to = time.count(); }
+  static void from_json(const json& from, warplens::Seconds& time) {
+    time = warplens::Seconds(from.get<double>());
+  }
+};
+
+namespace warplens::sim {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, kernel, file, line, block, thread, count)
+
+static void to_json(json& to, const Counts& counts) {
+  for (const CountField& field : count_fields) to.push_back(counts.*field.member);
+}
+
+static void from_json(const json& from, Counts& counts) {
+  for (size_t i = 0; i < count_fields.size(); ++i)
+    from.at(i).get_to(counts.*count_fields[i].member);
+}
+
+static void to_json(json& to, const SharedSnapshot& snapshot) {
+  to = {{"line", snapshot.line}, {"bytes", json::binary(snapshot.bytes)}};
+}
+
+static void from_json(const json& from, SharedSnapshot& snapshot) {
+  snapshot = {from.at("line"), from.at("bytes").get_binary()};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchCounts, kernel, file, grid, block, total, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedAccess, warp, line, barriers_passed, space, kind, bytes,
+                                   cost, lanes, addresses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedArray, name, offset, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockChoice, launch, block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, choice, accesses, shared_arrays, barriers,
+                                   omitted_accesses, omitted_barriers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, launches, trace, used_tensor_cores)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, checks, count, follow, instruction_budget)
+
+}  // namespace warplens::sim
+
+namespace warplens {
+
+// An image travels beside its message.
+static void to_json(json& /*to*/, const Image& /*image*/) {}
+static void from_json(const json& /*from*/, Image& /*image*/) {}
+static void to_json(json& /*to*/, const Cancel& /*cancel*/) {}
+static void from_json(const json& /*from*/, Cancel& /*cancel*/) {}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, ordinal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, operation, version, arguments, stage_versions, block_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples, budget, warm_up, cold_cache, upload_again,
+                                   explain, limit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, input, device, steps, timing, check, poison, download,
+                                   illustrate, simulation)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageTime, name, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLaunch, kernel, grid, block, registers, shared_bytes,
+                                   count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, state, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, style, x_label, y_label, x_extent, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Illustration, plot, caption)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, flops)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRegion, name, is_output, address, bytes, pitch,
+                                   element_bytes, width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulated, seen, regions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, before,
+                                   stages, after, total, cold_cache, cost,
+                                   copy_gigabytes_per_second, launches, verdict, simulated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, release, is_simulator)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, share)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageLabel, number, has_pixels, size, format, transparent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Envelope, message, labels)
+
+std::vector<Image*> images_in(Message& message) {
+  std::vector<Image*> images;
+  const auto add_if_image = [&](auto& value) {
+    if (auto* image = std::get_if<Image>(&value)) images.push_back(image);
+  };
+  const auto add_arguments = [&](Step& step) {
+    for (auto& [name, value] : step.arguments) add_if_image(value);
+  };
+  if (auto* request = std::get_if<Request>(&message)) {
+    add_if_image(request->input);
+    for (Step& step : request->steps) add_arguments(step);
+  }
+  if (auto* report = std::get_if<Report>(&message)) {
+    for (StepReport& step : report->steps) {
+      add_arguments(step.step);
+      for (Image& output : step.outputs) images.push_back(&output);
+      images.insert(images.end(),
+                    {&step.source, &step.input, &step.picture, &step.illustration.picture});
+    }
+  }
+  return images;
+}
+
+std::vector<uint8_t> encode(const Envelope& envelope) { return json::to_cbor(envelope); }
+
+Envelope decode(std::span<const uint8_t> bytes) {
+  try {
+    return json::from_cbor(bytes.begin(), bytes.end());
+  } catch (const json::exception& error) {
+    throw Error(
+        std::format("a message from the other end of the pipe is damaged: {}", error.what()));
+  }
+}
+
+}  // namespace warplens

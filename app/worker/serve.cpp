@@ -1,0 +1,118 @@
+#include "worker/serve.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <condition_variable>
+#include <cstdlib>
+#include <iostream>
+#include <mutex>
+#include <thread>
+
+#include "engine/engine.hpp"
+#include "worker/link.hpp"
+
+namespace warplens {
+namespace {
+
+Channel take_standard_streams() {
+  Channel channel(Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)),
+                  Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)));
+  const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  dup2(nothing.number(), STDIN_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return channel;
+}
+
+/// The calling thread listens, so that it hears a cancel or the pipe's end during a run.
+class Server {
+ public:
+  void listen() {
+    try {
+      link_.send(Hello{WARPLENS_VERSION, sim::find_control() != nullptr});
+      for (;;) attend();
+    } catch (const ChannelClosed&) {
+      leave_if_running(EXIT_SUCCESS, "");
+    } catch (const std::exception& error) {
+      leave_if_running(EXIT_FAILURE, error.what());
+      throw;
+    }
+  }
+
+ private:
+  void attend() {
+    const bool has_message = channel_.can_read(std::chrono::milliseconds(50));
+    const std::scoped_lock lock(mutex_);
+    if (!has_message) {
+      if (request_) link_.send(Progress{cancel_.progress()});
+      return;
+    }
+    Message message = link_.receive();
+    if (std::holds_alternative<Cancel>(message)) {
+      cancel_.cancel();
+      return;
+    }
+    if (request_ || !std::holds_alternative<Request>(message))
+      throw Error("the worker was sent a message out of turn");
+    request_ = std::get<Request>(std::move(message));
+    cancel_ = {};
+    posted_.notify_one();
+  }
+
+  /// A kernel cannot be waited for: it may never end.
+  void leave_if_running(int status, std::string_view why) {
+    const std::scoped_lock lock(mutex_);
+    if (!request_) return;
+    if (!why.empty()) std::cerr << "warplens: " << why << '\n';
+    std::_Exit(status);
+  }
+
+  void run_requests(const std::stop_token& stop) {
+    Engine engine;
+    std::unique_lock lock(mutex_);
+    while (posted_.wait(lock, stop, [this] { return request_.has_value(); })) {
+      const Request request = request_.value_or(Request{});
+      const CancelToken cancel = cancel_;
+      lock.unlock();
+      Report report = engine.run(request, cancel);
+      lock.lock();
+      answer(std::move(report));
+      request_.reset();
+    }
+  }
+
+  void answer(Report report) {
+    try {
+      try {
+        link_.send(std::move(report));
+      } catch (const ChannelClosed&) {
+        throw;
+      } catch (const std::exception& error) {
+        // Its images could not be fetched, and nothing has been written yet.
+        link_.send(Report{.status = Report::Status::failed, .message = error.what()});
+      }
+    } catch (const ChannelClosed&) {
+      std::_Exit(EXIT_SUCCESS);
+    }
+  }
+
+  Channel channel_ = take_standard_streams();
+  Link link_{channel_, Link::End::worker};
+  std::mutex mutex_;
+  std::condition_variable_any posted_;
+  std::optional<Request> request_;  ///< Until it is answered.
+  CancelToken cancel_;
+  std::jthread runner_{[this](const std::stop_token& stop) { run_requests(stop); }};
+};
+
+}  // namespace
+
+void serve_as_worker() {
+  if (isatty(STDIN_FILENO) != 0 || isatty(STDOUT_FILENO) != 0)
+    throw UsageError("the worker talks to another Warplens through pipes, and not to a terminal");
+  prctl(PR_SET_NAME, "warplens");  // It is started through a link named "exe".
+  Server().listen();
+}
+
+}  // namespace warplens

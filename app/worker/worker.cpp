@@ -1,0 +1,100 @@
+#include "worker/worker.hpp"
+
+#include <filesystem>
+#include <format>
+
+namespace warplens {
+namespace {
+
+/// A worker that has been told to stop is killed after this long.
+constexpr std::chrono::milliseconds time_to_stop{500};
+/// Before it exits, a worker may have a tool around it that writes its results.
+constexpr std::chrono::seconds time_to_exit{5};
+
+}  // namespace
+
+Command worker_command() {
+  // Through this link it is the same release, even if the file has been replaced since.
+  const std::string self = "/proc/self/exe";
+  return {self, {std::filesystem::read_symlink(self), "worker"}};
+}
+
+struct Worker::Connection {
+  explicit Connection(const Command& command) : process(command) {}
+
+  ChildProcess process;
+  Link link{process.channel(), Link::End::client};
+};
+
+Worker::Worker(Command command, bool must_simulate)
+    : command_(std::move(command)), must_simulate_(must_simulate) {}
+
+Worker::~Worker() {
+  if (connection_) connection_->process.end(time_to_exit);
+}
+
+pid_t Worker::process_id() const { return connection_ ? connection_->process.id() : 0; }
+
+Report Worker::run_or_throw(const Request& request, const CancelToken& cancel) {
+  cancel.throw_if_cancelled();
+  if (connection_ && connection_->process.has_ended()) connection_.reset();
+  const Clock::time_point deadline =
+      request.deadline ? Clock::now() + duration_cast<Clock::duration>(*request.deadline)
+                       : Clock::time_point::max();
+  try {
+    Report report = converse(request, cancel, deadline);
+    if (report.status != Report::Status::cancelled) return report;
+  } catch (const Cancelled&) {
+    connection_.reset();
+  } catch (const ChannelClosed&) {
+    const std::string ending = connection_->process.end(time_to_stop);
+    connection_.reset();
+    throw Error("the worker " + ending);
+  } catch (...) {
+    connection_.reset();
+    throw;
+  }
+  if (cancel.is_cancelled() || !request.deadline) throw Cancelled();
+  throw Error(std::format("it was stopped at its deadline of {:g} s", request.deadline->count()));
+}
+
+void Worker::greet(const Channel::Patience& patience) {
+  connection_ = std::make_unique<Connection>(command_);
+  const Message first = connection_->link.receive(patience);
+  const auto* hello = std::get_if<Hello>(&first);
+  if (hello == nullptr) throw Error("the worker did not introduce itself");
+  if (hello->release != WARPLENS_VERSION) {
+    throw Error(std::format("the worker is of release {} and this program of {}", hello->release,
+                            WARPLENS_VERSION));
+  }
+  if (must_simulate_ && !hello->is_simulator)
+    throw Error(std::format("the simulator, {}, must lie beside the program", sim::library_name));
+}
+
+Report Worker::converse(const Request& request, const CancelToken& cancel,
+                        Clock::time_point deadline) {
+  std::optional<Clock::time_point> last_moment;
+  const Channel::Patience patience = [&] {
+    const Clock::time_point now = Clock::now();
+    if (!last_moment && (cancel.is_cancelled() || now >= deadline))
+      last_moment = now + time_to_stop;
+    if (last_moment && now >= *last_moment) throw Cancelled();
+  };
+  if (!connection_) greet(patience);
+  Link& link = connection_->link;
+  link.send(request, patience);
+
+  bool is_told = false;
+  for (;;) {
+    Message message = link.receive([&] {
+      patience();
+      if (last_moment && !std::exchange(is_told, true)) link.send(Cancel{}, patience);
+    });
+    if (auto* report = std::get_if<Report>(&message)) return std::move(*report);
+    const auto* progress = std::get_if<Progress>(&message);
+    if (progress == nullptr) throw Error("the worker spoke out of turn");
+    cancel.set_progress(progress->share);
+  }
+}
+
+}  // namespace warplens

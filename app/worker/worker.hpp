@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/runner.hpp"
+#include "worker/child_process.hpp"
+#include "worker/link.hpp"
+
+namespace warplens {
+
+/// This very program, as `warplens worker`.
+Command worker_command();
+
+/// An engine in another process, which is started when it is needed. If that dies, or does not
+/// stop when told to, the run fails and the next one starts another. A report's images are all on
+/// the host.
+class Worker final : public Runner {
+ public:
+  /// `must_simulate` refuses a process in which the simulator has not been loaded.
+  explicit Worker(Command command, bool must_simulate = false);
+  ~Worker() override;
+
+  /// Zero while there is none.
+  [[nodiscard]] pid_t process_id() const;
+
+ private:
+  struct Connection;
+
+  Report run_or_throw(const Request& request, const CancelToken& cancel) override;
+  void greet(const Channel::Patience& patience);
+  Report converse(const Request& request, const CancelToken& cancel, Clock::time_point deadline);
+
+  Command command_;
+  bool must_simulate_;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace warplens
