@@ -2,13 +2,15 @@ find_package(GTest REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_subdirectory(simulator)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp window/*.cpp)
 add_executable(warplens_tests ${sources})
 target_include_directories(warplens_tests PRIVATE .)
 target_compile_options(warplens_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(warplens_tests PRIVATE WARPLENS_CHECKOUT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warplens_tests PRIVATE
-  warplens_gui warplens_kernels GTest::gmock GTest::gtest_main
+  warplens_gui warplens_kernels GTest::gmock
   nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs X11::X11)
 # Beside the program, which the command-line tests start.
 set_target_properties(warplens_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

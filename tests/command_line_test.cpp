@@ -1,10 +1,7 @@
-// The built program, started as a user starts it, with no display.
-#include <nlohmann/json.hpp>
+// The commands on the CPU or a GPU.
+#include "support/command_line.hpp"
 
 #include "io/files.hpp"
-#include "io/image_files.hpp"
-#include "support/images.hpp"
-#include "support/process.hpp"
 
 namespace warplens::test {
 namespace {
@@ -12,36 +9,6 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 using testing::HasSubstr;
-using Words = std::vector<std::string>;
-
-class CommandLine : public testing::Test {
- protected:
-  void SetUp() override { save_image(photo, rgba_image({40, 30}, {{255, 0, 0, 255}})); }
-
-  static Outcome run(const Words& arguments, const Words& environment = {}) {
-    Words words{"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"};
-    words.insert(words.end(), environment.begin(), environment.end());
-    words.push_back(program());
-    words.insert(words.end(), arguments.begin(), arguments.end());
-    return Process(words).wait();
-  }
-
-  static json run_for_json(const Words& arguments) {
-    const Outcome outcome = run(arguments);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    return json::parse(outcome.out);
-  }
-
-  static void expect_one_line(const Outcome& outcome, int exit_code, const std::string& cause) {
-    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-  }
-
-  TemporaryFolder folder;
-  std::string photo = folder / "photo.png";
-  std::string result = folder / "result.png";
-};
 
 TEST_F(CommandLine, ApplyFiltersAFile) {
   const json document = run_for_json({"apply", "grey", photo, "-o", result, "--json", "--check"});

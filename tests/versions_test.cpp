@@ -12,28 +12,26 @@ class EveryVersion : public VersionTest {};
 
 TEST_P(EveryVersion, MatchesTheReferenceOnAwkwardCases) {
   const Version& version = *GetParam();
-  Engine engine;
   CheckTally tally;
   for (const CheckCase& check_case :
        check_cases(find_operation(version.operation), Thoroughness::usual)) {
-    run_check_case(engine, check_case, version, any_device(), true, tally);
+    run_check_case(runner(), check_case, version, cuda_device(), true, tally);
   }
   EXPECT_THAT(tally.failures, testing::IsEmpty());
   EXPECT_GT(tally.passed, 5);
-  if (!version.needs_gpu() || &version == &best_version_of(version.operation, any_device())) {
+  if (!version.needs_gpu() || &version == &best_version_of(version.operation, cuda_device())) {
     EXPECT_EQ(tally.declined, 0);
   }
 }
 
 TEST_P(EveryVersion, MatchesTheReferenceAtSeededSizes) {
-  Engine engine;
   CheckTally tally;
   Random random(2026);
   for (int i = 0; i < 4; ++i) {
     const Size size{1 + random.below(600), 1 + random.below(400)};
     const Image input = find_operation(GetParam()->operation).random_input(size, random.bits());
-    run_check_case(engine, {.name = std::to_string(i), .input = input}, *GetParam(), any_device(),
-                   true, tally);
+    run_check_case(runner(), {.name = std::to_string(i), .input = input}, *GetParam(),
+                   cuda_device(), true, tally);
   }
   EXPECT_THAT(tally.failures, testing::IsEmpty());
   EXPECT_GT(tally.passed, 0);

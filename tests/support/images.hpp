@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "core/random_image.hpp"
-#include "engine/engine.hpp"
 #include "engine/gpus.hpp"
+#include "engine/resolve.hpp"
+#include "worker/dispatcher.hpp"
 
 namespace warplens::test {
 
@@ -45,22 +46,32 @@ std::vector<T> values_of(const Image& image) {
 /// The first usable GPU, or else the CPU.
 inline Device any_device() { return survey_gpus().choose("auto"); }
 
-/// Throws unless it runs. The picture comes back on the host.
+/// The first usable GPU, or else the simulator.
+inline Device cuda_device() { return any_device().is_gpu() ? any_device() : Device::simulator(); }
+
+/// One for the process, which therefore starts a worker once. It outlives CUDA's own shutdown.
+inline Runner& runner() {
+  static auto* const dispatcher = new Dispatcher;
+  return *dispatcher;
+}
+
+/// Throws unless it runs, and the simulator finds nothing. The picture comes back on the host.
 inline StepReport run_step(const Image& input, const Step& step) {
-  Engine engine;
   Report report =
-      engine.run({.input = input, .device = any_device(), .steps = {step}, .download = true});
+      runner().run({.input = input, .device = cuda_device(), .steps = {step}, .download = true});
   if (!report.done()) throw Error(report.message);
+  if (const std::string finding = report.steps[0].first_finding(); !finding.empty())
+    throw Error(finding);
   return report.steps[0];
 }
 
-/// Runs its tests once for each version of some operations, and skips those that need a GPU where
-/// there is none.
+/// Runs its tests once for each version of some operations. Without a GPU, the CUDA versions run on
+/// the simulator with its checks on.
 class VersionTest : public testing::TestWithParam<const Version*> {
  protected:
   void SetUp() override {
-    if (GetParam()->needs_gpu() && !any_device().is_gpu())
-      GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+    if (const std::string why = why_not_on(cuda_device(), *GetParam()); !why.empty())
+      GTEST_SKIP() << why;
   }
 
   static StepReport run(const Image& input, const Arguments& arguments = {}) {

@@ -37,6 +37,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  [[nodiscard]] pid_t id() const { return id_; }
   bool has_ended();
   Outcome wait();
   [[nodiscard]] std::string out_so_far() const;

@@ -41,8 +41,8 @@ TEST_F(WindowRunning, ClicksChooseTheFilterAndNumberKeysTheVersion) {
   EXPECT_EQ(shown().step.version, "cpu-threads");
   press("3");
   settle();
-  EXPECT_EQ(shown().step.version, any_device().is_gpu() ? "staged" : "cpu-threads");
-  EXPECT_EQ(playground().notice.visible(), !any_device().is_gpu());
+  EXPECT_EQ(shown().step.version, "staged");
+  EXPECT_EQ(shown().device, cuda_device());
 }
 
 TEST_F(WindowRunning, TheResultFollowsASliderThatIsStillHeld) {
@@ -162,9 +162,12 @@ TEST_F(WindowRunning, OnAGpuBlockSizeStagesAndDeviceCanBeChosen) {
   click("device/cpu");
   settle();
   EXPECT_EQ(shown().step.version, "cpu-threads");
+  click("device/sim");
+  settle();
+  EXPECT_EQ(shown().device, Device::simulator());
   click("device/cuda:0");
   settle();
-  EXPECT_EQ(shown().step.version, "staged");
+  EXPECT_EQ(shown().device, Device::gpu(0));
 }
 
 TEST_F(WindowRunning, OnAGpuTheHostPathShowsWhatInteropShows) {

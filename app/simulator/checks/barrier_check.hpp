@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simulator/checks/findings.hpp"
-#include "simulator/lanes.hpp"
+#include "simulator/memory/access.hpp"
 
 namespace warplens::sim {
 
@@ -12,8 +12,12 @@ class BarrierCheck {
   BarrierCheck(const Launch& launch, Findings& findings);
 
   void start_block();
-  void note_store(const Instruction& store, int warp, LaneMask lanes) {
-    last_stores_[warp] = {&store, lanes};
+  void note_access(const Instruction& instruction, const Access& access) {
+    if (access.space == Space::shared) {
+      last_work_[access.warp].shared = {&instruction, access.lanes};
+    } else if (access.space == Space::global && access.kind != AccessKind::load) {
+      last_work_[access.warp].global = {&instruction, access.lanes};
+    }
   }
   void note_exit(int warp, LaneMask lanes);
   /// For each group of threads that waits, once all do.
@@ -21,20 +25,29 @@ class BarrierCheck {
   void release();
 
  private:
-  struct Store {
+  struct Work {
     const Instruction* instruction = nullptr;
     LaneMask lanes = 0;
   };
 
-  bool lies_beyond(const Instruction& barrier, const Instruction& store);
+  /// A warp's last use of shared memory and its last global write, since the last barrier.
+  struct LastWork {
+    Work shared;
+    Work global;
+  };
+
+  void start_phase();
+  bool goes_round(const Instruction& barrier, const Instruction& work);
+  void report(int thread, const char* what, int other_line);
 
   const Launch* launch_;
   Findings* findings_;
-  std::vector<Store> last_stores_;  ///< Each warp's, since the last barrier.
-  /// The last stores of the threads that have ended since then, with one thread for each.
-  std::map<const Instruction*, int> parting_stores_;
+  std::vector<LastWork> last_work_;
+  /// The last work of the threads that have ended since then, with one thread for each.
+  std::map<const Instruction*, int> parting_work_;
   const Instruction* barrier_ = nullptr;
-  std::map<std::pair<const Instruction*, const Instruction*>, bool> known_beyond_;
+  bool has_reported_ = false;  ///< After one fault, a block's barriers are all out of step.
+  std::map<std::pair<const Instruction*, const Instruction*>, bool> known_;
 };
 
 }  // namespace warplens::sim

@@ -23,6 +23,7 @@ class Decoder {
         kernel.body, [](const ptx::Statement& statement) { return statement.location.line > 0; });
     if (located != kernel.body.end() && module_->files.contains(located->location.file)) {
       file_ = located->location.file;
+      program_.first_line = located->location.line;
       program_.file = module_->files.at(file_);
     }
 

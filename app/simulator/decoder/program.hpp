@@ -85,6 +85,7 @@ struct Program {
 
   std::string name;
   std::string file;
+  int first_line = 0;
   /// Every branch leads forward, but for one at the end of each loop.
   std::vector<Instruction> code;
   std::vector<Preset> presets;

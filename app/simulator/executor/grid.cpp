@@ -88,7 +88,6 @@ class Grid {
     Block::Progress progress = Block::Progress::working;
     while (number < end_ && progress != Block::Progress::finished) {
       const bool may_wait = progress == Block::Progress::polling && has_earlier_block(number);
-      if (may_wait) std::this_thread::yield();
       progress = block.advance(may_wait);
       if (progress == Block::Progress::faulted) end_at_fault(number, block.fault());
       if (!block.printed.empty()) keep_printed(number, block.printed);

@@ -27,8 +27,7 @@ void Observers::on_access(const Instruction& instruction, const Access& access) 
                          memory_->describe_global(access.addresses[lane]));
     });
   }
-  if (access.kind != AccessKind::load && access.space != Space::local)
-    barrier_check.note_store(instruction, access.warp, access.lanes);
+  barrier_check.note_access(instruction, access);
   if (shared_check && access.space == Space::shared) shared_check->check(instruction, access);
   if (counter) counter->count_access(instruction, access);
   if (tracer_) tracer_->note_access(instruction, access);

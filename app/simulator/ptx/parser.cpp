@@ -165,7 +165,7 @@ class Parser {
   static Location location_at(const Place& place, uint64_t outer_site) {
     uint64_t site = outer_site;
     for (const uint32_t part : place) site = (site + part + 1) * 0x9e3779b97f4a7c15;
-    return {static_cast<int>(place[0]), static_cast<int>(place[1]), place[1] != 0, site};
+    return {static_cast<int>(place[0]), static_cast<int>(place[1]), site};
   }
 
   void read_location() {
@@ -182,8 +182,7 @@ class Parser {
       }
     }
     calls_[place] = location;
-    if (location.line != 0) location_ = location;
-    location_.is_exact = location.is_exact;
+    if (location.line != 0) location_ = location;  // Code that the compiler has moved has no line.
   }
 
   Statement read_statement() {

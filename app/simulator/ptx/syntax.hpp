@@ -61,8 +61,6 @@ struct Location {
   /// The innermost inlined call that lies in the function's own file.
   int file = 0;
   int line = 0;
-  /// False where the compiler merged or moved code, and the line is only that of what came before.
-  bool is_exact = false;
   /// Equal for copies of one place in the source, reached by the same calls.
   uint64_t site = 0;
 };

@@ -1,0 +1,145 @@
+// The simulator against a real GPU: its results, and its counts against Nsight Compute's.
+#include <format>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+#include "engine/check_cases.hpp"
+#include "engine/compare.hpp"
+#include "support/images.hpp"
+#include "support/process.hpp"
+
+namespace warplens::test {
+namespace {
+
+class AgainstTheGpu : public VersionTest {
+ protected:
+  void SetUp() override {
+    if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  }
+};
+
+TEST_P(AgainstTheGpu, TheSimulatorGivesTheSameOutputs) {
+  const Version& version = *GetParam();
+  const Operation& operation = find_operation(version.operation);
+  int compared = 0;
+  int identical = 0;
+  for (const CheckCase& check_case : check_cases(operation, Thoroughness::usual)) {
+    Request request{.input = check_case.input,
+                    .device = any_device(),
+                    .steps = {{operation.name, version.name, check_case.arguments}}};
+    const Report real = runner().run(request);
+    request.device = Device::simulator();
+    const Report simulated = runner().run(request);
+    if (real.status == Report::Status::declined) continue;
+    ASSERT_TRUE(real.done() && simulated.done()) << real.message << simulated.message;
+    for (size_t i = 0; i < operation.outputs.size(); ++i, ++compared) {
+      const Image expected = real.steps[0].outputs[i].on(Device::cpu());
+      const Image& actual = simulated.steps[0].outputs[i];
+      // The tolerance of integer work is zero.
+      EXPECT_EQ(find_mismatch(actual, expected, version.tolerance(i)), std::nullopt)
+          << check_case.name;
+      if (!find_mismatch(actual, expected, {})) ++identical;
+    }
+  }
+  EXPECT_GT(compared, 5);
+  std::cout << std::format("{} {}: {} of {} outputs identical\n", operation.name, version.name,
+                           identical, compared);
+}
+
+std::vector<const Version*> our_cuda_versions() {
+  std::vector<const Version*> chosen;
+  for (const Operation& operation : operations()) {
+    for (const Version& version : versions_of(operation.name)) {
+      if (version.kind == Version::Kind::cuda) chosen.push_back(&version);
+    }
+  }
+  return chosen;
+}
+
+INSTANTIATE_TEST_SUITE_P(Hardware, AgainstTheGpu, testing::ValuesIn(our_cuda_versions()),
+                         version_name);
+
+using Costs = std::array<double, 3>;
+constexpr std::array metrics{"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+                             "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
+                             "memory_l1_wavefronts_shared"};
+
+/// One run and nothing else, on data that needs no conversion.
+Request counted_request(const Version& version, Device device) {
+  Step step{version.operation, version.name};
+  if (version.operation == "clone") step.arguments["iterations"] = 8;
+  const int side = version.operation == "transpose" ? 1024 : 512;
+  return {.input = Size{side, side},
+          .device = device,
+          .steps = {step},
+          .timing = {.warm_up = false, .cold_cache = false},
+          .simulation = {.count = true}};
+}
+
+/// Each launch's costs, in order.
+std::vector<Costs> profile(const std::vector<const Version*>& chosen) {
+  const TemporaryFolder folder;
+  {
+    // The GPU compiles the same PTX as the simulator runs.
+    Worker worker(
+        {"ncu",
+         {"ncu", "--csv", "--print-units", "base", "--clock-control", "none", "--log-file",
+          folder / "counts.csv", "--metrics",
+          std::format("{},{},{}", metrics[0], metrics[1], metrics[2]), program(), "worker"},
+         {"CUDA_FORCE_PTX_JIT=1", "LC_ALL=C"}});
+    for (const Version* version : chosen) {
+      const Report report = worker.run(counted_request(*version, any_device()));
+      if (!report.done()) throw Error(report.message);
+    }
+  }
+  std::vector<Costs> launches;
+  std::ifstream log(folder / "counts.csv");
+  for (std::string line; std::getline(log, line);) {
+    std::vector<std::string> cells;
+    std::istringstream row(line);
+    for (std::string cell; row >> std::quoted(cell); row.ignore()) cells.push_back(cell);
+    const auto metric = std::ranges::find_first_of(metrics, cells);
+    if (metric == metrics.end()) continue;
+    launches.resize(std::stoul(cells[0]) + 1);
+    std::erase(cells.back(), ',');
+    launches.back().at(metric - metrics.begin()) = std::stod(cells.back());
+  }
+  return launches;
+}
+
+/// How far a count may be from the hardware's. docs/simulator.md explains each exception.
+double allowed_share(const Version& version, size_t /*metric*/) {
+  return version.operation == "transpose" ? 0 : 0.05;
+}
+
+TEST(Hardware, TheCountsAreThoseOfNsightCompute) {
+  if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  if (find_program("ncu").empty()) GTEST_SKIP() << "ncu is not on the PATH";
+  const std::vector<Costs> profiled = profile(our_cuda_versions());
+  if (profiled.empty()) GTEST_SKIP() << "ncu may not read this GPU's counters";
+
+  size_t next = 0;
+  for (const Version* version : our_cuda_versions()) {
+    const Report report = runner().run(counted_request(*version, Device::simulator()));
+    const Simulated simulated = report.steps.at(0).simulated.value_or(Simulated{});
+    const sim::Counts total = simulated.total();
+    const std::array counted{total.load_sectors, total.store_sectors, total.shared_wavefronts};
+    std::string row = std::format("| {} {} |", version->operation, version->name);
+    for (size_t i = 0; i < metrics.size(); ++i) {
+      double measured = 0;
+      for (size_t k = 0; k < simulated.seen.launches.size(); ++k)
+        measured += profiled.at(next + k).at(i);
+      EXPECT_NEAR(counted.at(i), measured, measured * allowed_share(*version, i))
+          << version->file << ' ' << metrics.at(i);
+      row += std::format(" {} | {:.0f} |", counted.at(i), measured);
+    }
+    next += simulated.seen.launches.size();
+    std::cout << row << '\n';
+  }
+  EXPECT_EQ(next, profiled.size());
+}
+
+}  // namespace
+}  // namespace warplens::test

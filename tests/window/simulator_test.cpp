@@ -1,0 +1,91 @@
+// CUDA versions in the window, on the simulator.
+#include <csignal>
+#include <format>
+#include <fstream>
+
+#include "io/image_files.hpp"
+#include "window/driver.hpp"
+
+namespace warplens::test {
+namespace {
+
+class WindowSimulator : public WindowTest {
+ protected:
+  /// As on a machine with no GPU.
+  void start_on_the_cpu() {
+    start();
+    if (!any_device().is_gpu()) return;
+    click("tab/device");
+    click("device/cpu");
+    click("tab/timing");
+  }
+
+  static bool shows(const char* landmark) { return gui::landmarks().contains(landmark); }
+
+  static void kill_the_worker() {
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+      std::ifstream children(thread.path() / "children");
+      for (pid_t child = 0; children >> child;) {
+        std::string name;
+        std::ifstream(std::format("/proc/{}/comm", child)) >> name;
+        if (name == "warplens") kill(child, SIGKILL);
+      }
+    }
+  }
+};
+
+TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
+  start_on_the_cpu();
+  int key = 0;
+  for (const Version& version : versions_of("blur")) {
+    if (++key > 9 || version.kind != Version::Kind::cuda) continue;
+    press(std::to_string(key));
+    settle();
+    EXPECT_EQ(shown().step.version, version.name);
+    EXPECT_EQ(shown().device, Device::simulator());
+    EXPECT_EQ(shown().verdict.state, Verdict::State::matches);
+    EXPECT_EQ(shown().first_finding(), "");
+    EXPECT_TRUE(shows("simulated"));
+    EXPECT_FALSE(shows("median")) << "the simulator's time must not pass for a GPU's";
+    EXPECT_EQ(shows("fallback"), version.name == "tensor");
+  }
+  const auto instructions = [&](const char* name) {
+    const gui::CountHistory::Entry* entry = playground().counts().of(find_version("blur", name));
+    return entry == nullptr ? NAN : static_cast<double>(entry->counts.instructions) / entry->pixels;
+  };
+  EXPECT_GT(instructions("naive"), 3 * instructions("separable"));
+
+  click("version/npp");
+  EXPECT_THAT(playground().notice.message(), testing::HasSubstr("cannot be simulated"));
+  press("2");
+  settle();
+  EXPECT_TRUE(shows("median"));
+}
+
+TEST_F(WindowSimulator, ALongRunIsReducedAndShowsProgressAndAKilledWorkerCostsOnlyIt) {
+  start_on_the_cpu();
+  click("size/4K");
+  const gui::Rectangle slider = place_of("parameter/radius");
+  drag((slider.min + slider.max) / 2, slider.max + ImVec2(20, -5));
+  press("3");
+  const auto under_way = [&] {
+    const double share = playground().simulation_progress().value_or(0);
+    return share > 0 && share < 0.8;
+  };
+  until("progress", under_way);
+  kill_the_worker();
+  until("the failure", [&] { return !playground().is_behind(); });
+  EXPECT_THAT(playground().run_problem(), testing::HasSubstr("the worker was ended by signal 9"));
+
+  click("version/separable");
+  press("3");
+  settle();
+  EXPECT_EQ(shown().step.version, "naive");
+  EXPECT_LT(shown().size.area(), 1'000'000);
+  EXPECT_EQ(shown().verdict.correct(), true);
+  EXPECT_TRUE(shows("reduced"));
+  EXPECT_EQ(playground().display.input().size(), shown().size);
+}
+
+}  // namespace
+}  // namespace warplens::test
