@@ -46,7 +46,11 @@ RunTimes SimulatedRun::time(const Launch& launch) {
 }
 
 Simulated SimulatedRun::result() const {
-  return {.seen = observations_, .regions = setup_->regions()};
+  Simulated simulated{.seen = observations_, .regions = setup_->regions()};
+  if (!observations_.trace) return simulated;
+  for (const auto& [name, address, bytes] : observations_.trace->variables)
+    simulated.regions.push_back({.name = name, .address = address, .bytes = bytes});
+  return simulated;
 }
 
 }  // namespace warplens

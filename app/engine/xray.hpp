@@ -10,7 +10,7 @@ namespace warplens {
 /// Every launch's counts together, by file and line.
 std::map<std::string, std::map<int, sim::Counts>> counts_by_line(const Simulated& simulated);
 
-/// Null for an address that is in none, such as a __constant__ variable's.
+/// Null for an address that is in none.
 const MemoryRegion* region_at(const Simulated& simulated, uint64_t address);
 
 /// A part of a buffer, and the thread of the followed block that wrote it last.

@@ -152,6 +152,13 @@ struct SharedArray {
   size_t bytes = 0;
 };
 
+/// A __constant__ or __device__ variable.
+struct Variable {
+  std::string name;
+  uint64_t address = 0;
+  size_t bytes = 0;
+};
+
 struct SharedSnapshot {
   int line = 0;  ///< Of the barrier.
   std::vector<uint8_t> bytes;
@@ -169,6 +176,7 @@ struct Trace {
   BlockChoice choice;
   std::vector<TracedAccess> accesses = {};
   std::vector<SharedArray> shared_arrays = {};
+  std::vector<Variable> variables = {};  ///< Those that it touched.
   std::vector<SharedSnapshot> barriers = {};
   uint64_t omitted_accesses = 0;  ///< A long life is cut short.
   uint64_t omitted_barriers = 0;

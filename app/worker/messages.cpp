@@ -65,8 +65,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchCounts, kernel, file, grid, block, tota
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedAccess, warp, line, barriers_passed, space, kind, bytes,
                                    cost, lanes, addresses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedArray, name, offset, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, address, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockChoice, launch, block)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, choice, accesses, shared_arrays, barriers,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, choice, accesses, shared_arrays, variables, barriers,
                                    omitted_accesses, omitted_barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, launches, trace, used_tensor_cores)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, checks, count, follow, instruction_budget)

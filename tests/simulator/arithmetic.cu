@@ -53,7 +53,10 @@ uint64_t reversed(uint64_t bits, int count) {
 
 unsigned permuted(uint64_t bytes, unsigned selector) {
   unsigned result = 0;
-  for (int i = 0; i < 4; ++i) result |= (bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
+  for (int i = 0; i < 4; ++i, selector >>= 4) {
+    const auto byte = static_cast<int8_t>(bytes >> 8 * (selector & 7));
+    result |= (((selector & 8) != 0 ? byte >> 7 : byte) & 0xffU) << 8 * i;
+  }
   return result;
 }
 
@@ -144,7 +147,7 @@ void evaluate(Operands operands, std::vector<Expected>& results) {
   EITHER(__ffs(i), __builtin_ffs(i));
   EITHER(__brev(u), reversed(u, 32));
   EITHER(__brevll(a), reversed(a, 64));
-  EITHER(__byte_perm(u, v, w), permuted(uint64_t{v} << 32 | u, w));
+  EITHER(__byte_perm(u, v, w), permuted(uint64_t{v} << 32 | u, w & 0x7777));
   EITHER(__funnelshift_l(u, v, w), unsigned((uint64_t{v} << 32 | u) << (w & 31) >> 32));
   EITHER(__funnelshift_rc(u, v, w), unsigned((uint64_t{v} << 32 | u) >> std::min(w, 32U)));
   EITHER(__dp4a(u, v, w), (dot<uint8_t, uint8_t>(u, v, w)));
@@ -162,7 +165,7 @@ void evaluate(Operands operands, std::vector<Expected>& results) {
   EITHER(PTX("bmsk.clamp.b32 %0, %1, %2", u % 40, v % 40),
          unsigned(((1ULL << v % 40) - 1) << u % 40));
   EITHER(PTX("lop3.b32 %0, %1, %2, %3, 0xca", u, v, w), (u & v) | (~u & w));
-  EITHER(PTX("prmt.b32 %0, %1, %2, 0x0008", u, v) & 0xff, (u & 0x80) != 0 ? 0xff : 0);
+  EITHER(PTX("prmt.b32 %0, %1, %2, %3", u, v, w), permuted(uint64_t{v} << 32 | u, w));
 
   BOTH(x + y);
   BOTH(x * y);

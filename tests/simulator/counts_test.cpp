@@ -71,6 +71,7 @@ TEST_F(Counting, WavefrontsShowBankConflicts) {
   EXPECT_EQ(wavefronts(16, [](int lane) { return lane; }), Cost(4, 4));
   EXPECT_EQ(wavefronts(16, [](int lane) { return 2 * lane; }), Cost(8, 4));
   EXPECT_EQ(wavefronts(16, [](int) { return 0; }), Cost(2, 2));
+  EXPECT_EQ(wavefronts(16, [](int lane) { return lane < 16 ? lane / 2 : lane; }), Cost(3, 3));
 }
 
 TEST_F(Counting, AtomicsCollideWithinARequest) {

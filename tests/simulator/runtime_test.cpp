@@ -71,7 +71,7 @@ TEST_F(LikeAGpu, BadMemoryCallsGiveTheRuntimesErrors) {
   EXPECT_EQ(cudaMemcpy(host.data(), values.data(), 16, cudaMemcpyHostToDevice),
             cudaErrorInvalidValue);
   EXPECT_EQ(cudaMemset(values.data(), 0, 20), cudaErrorInvalidValue);
-  EXPECT_EQ(cudaMemcpy2D(values.data(), 4, host.data(), 8, 8, 1, cudaMemcpyHostToDevice),
+  EXPECT_EQ(cudaMemcpy2D(values.data(), 4, host.data(), 8, 8, 2, cudaMemcpyHostToDevice),
             cudaErrorInvalidPitchValue);
   EXPECT_EQ(cudaSetDevice(99), cudaErrorInvalidDevice);
   EXPECT_STREQ(cudaGetErrorString(cudaGetLastError()), "invalid device ordinal");

@@ -105,15 +105,12 @@ void draw_ladder(const Playground& playground, const StepReport& report) {
   ImGui::PushStyleVarY(ImGuiStyleVar_CellPadding, scaled(1));
   if (ImGui::BeginTable("ladder", measures.size() + 2, ImGuiTableFlags_BordersInnerH)) {
     ImGui::TableNextColumn();
-    text("a pixel", colours::dim);
+    text("for each pixel", colours::dim);
     for (const Measure& measure : measures) {
       draw_cell(measure.heading, colours::dim);
       explain(std::format("count/{}", measure.heading), measure.meaning);
     }
     draw_cell("recorded", colours::warm);
-    explain("count/recorded",
-            std::format("Recorded on an {}, {}: {}×{} of random data, default settings.",
-                        record.card, record.date, record.size.width, record.size.height));
     for (const Version& version : versions_of(report.step.operation)) {
       if (version.needs_gpu() && why_not_on(Device::simulator(), version).empty())
         draw_ladder_row(playground, version, record, &version == &report.version());
@@ -121,6 +118,10 @@ void draw_ladder(const Playground& playground, const StepReport& report) {
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();
+  const std::string origin = std::format("Recorded on an {}: {}×{}, default settings", record.card,
+                                         record.size.width, record.size.height);
+  ImGui::SetCursorPosX(ImGui::GetContentRegionAvail().x - width_of(origin));
+  text(origin, colours::warm);
 }
 
 }  // namespace

@@ -54,6 +54,7 @@ struct Instruction {
   uint8_t bytes = 0;
   bool has_short_address = false;
   bool may_poll = false;  ///< A loop around it may be waiting for another thread.
+  bool is_result_unused = false;
   uint64_t offset = 0;
 };
 

@@ -63,6 +63,10 @@ void place_registers(Program& program, const std::vector<Width>& widths) {
     std::vector<Slot> numbers(instruction.slots.begin(),
                               instruction.slots.begin() + instruction.slot_count);
     for (size_t k = 0; k < numbers.size(); ++k) instruction.slots[k] = place_of(numbers[k]);
+    if (instruction.result_count == 1) {
+      const Lifetime& life = lifetimes[numbers[0]];
+      instruction.is_result_unused = life.is_temporary && life.last_use == i;
+    }
     if (instruction.guard != no_slot) {
       numbers.push_back(instruction.guard);
       instruction.guard = place_of(instruction.guard);

@@ -46,8 +46,11 @@ void update_atomically(const Instruction& instruction, Warp& warp, LaneMask lane
   const OperandLanes<T> operands(warp, instruction.slots[2]);
   const OperandLanes<T> replacements(warp, instruction.slots[instruction.slot_count - 1]);
   const auto update = static_cast<Update>(instruction.mode);
-  request(instruction, warp, lanes, [&](const Access& access) {
+  request(instruction, warp, lanes, [&](Access& access) {
+    access.only_counts =
+        std::is_integral_v<T> && update == Update::add && instruction.is_result_unused;
     for (const int lane : EachLane{access.lanes}) {
+      if (operands[lane] != 1) access.only_counts = false;
       T& cell = *reinterpret_cast<T*>(access.data[lane]);
       const auto next = [&](T old) {
         return updated(update, old, operands[lane], replacements[lane]);
@@ -81,7 +84,7 @@ void decode_atomic(Decoding& decoding) {
       decoding, type, [&]<class T>(T) { instruction.run = update_atomically<T>; });
 
   const bool has_result = decoding.opcode() == "atom";
-  instruction.may_poll = has_result;
+  instruction.may_poll = true;
   size_t next = 0;
   decoding.write(has_result ? decoding.term(next++) : ptx::Term{.name = "_"}, type);
   decoding.read_address(decoding.term(next++));

@@ -30,7 +30,7 @@ void request(const Instruction& instruction, Warp& warp, LaneMask lanes, const M
     const auto* bases = warp.values<uint64_t>(base);
     for (int lane = 0; lane < warp_size; ++lane) access.addresses[lane] = bases[lane] + offset;
   }
-  if (instruction.may_poll) warp.polled = true;
+  if (instruction.may_poll && !instruction.is_result_unused) warp.polled = true;
 
   for (LaneMask left = lanes; left != 0; left &= ~access.lanes) {
     if (instruction.space == Space::generic) {

@@ -20,6 +20,8 @@ struct Access {
   LaneMask uninitialised = 0;
   /// Lanes that stored what was there already.
   LaneMask unchanged = 0;
+  /// An atomic that adds 1 and keeps no result, which a GPU does for many lanes at once.
+  bool only_counts = false;
   // Too large to clear for every request, and only the active lanes' mean anything.
   std::array<uint64_t, warp_size> addresses;
   std::array<std::byte*, warp_size> data;

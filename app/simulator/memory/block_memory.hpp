@@ -19,6 +19,7 @@ class BlockMemory {
 
   [[nodiscard]] const std::vector<std::byte>& shared() const { return shared_; }
   [[nodiscard]] const std::vector<SharedArray>& shared_arrays() const { return shared_arrays_; }
+  [[nodiscard]] const DeviceMemory& global() const { return *launch_->memory; }
   /// "byte 8 of the shared array tile", from the start of shared memory.
   [[nodiscard]] std::string describe_shared(size_t offset) const;
   [[nodiscard]] std::string describe_global(uint64_t address) const;

@@ -21,7 +21,7 @@ struct Rows {
   /// Null for the host's own memory. Refuses rows that leave their allocation.
   [[nodiscard]] Allocation* allocation(const DeviceMemory& memory, bool must_be_known) const {
     require(first != nullptr);
-    require(pitch >= row_bytes, cudaErrorInvalidPitchValue);
+    require(pitch >= row_bytes, count > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue);
     Allocation* found = memory.near(address(0));
     if (found != nullptr && found->holds(address(0), 1)) {
       require(count - 1 <= found->bytes / pitch &&

@@ -33,34 +33,25 @@ class Addresses {
   int size_ = 0;
 };
 
-/// Whether every active lane has the address of the lane `distance` away, if that is active.
-bool is_paired(const Access& access, int distance) {
-  for (const int lane : EachLane{access.lanes}) {
+/// Whether each of these lanes has the address of the lane `distance` away, if that is among them.
+bool is_paired(const Access& access, LaneMask lanes, int distance) {
+  for (const int lane : EachLane{lanes}) {
     const int partner = lane ^ distance;
-    if (has_lane(access.lanes, partner) && access.addresses[lane] != access.addresses[partner])
+    if (has_lane(lanes, partner) && access.addresses[lane] != access.addresses[partner])
       return false;
   }
   return true;
 }
 
-/// One wavefront carries 128 bytes, so wider accesses are served half or a quarter of a warp at a
-/// time. A load whose lanes share addresses in pairs takes twice as many lanes.
-int lanes_served_together(const Access& access) {
-  if (access.bytes <= 4) return warp_size;
-  const int lanes = static_cast<int>(bank_row_bytes) / access.bytes;
-  const bool paired =
-      access.kind == AccessKind::load && (is_paired(access, 1) || is_paired(access, 2));
-  return paired ? 2 * lanes : lanes;
-}
-
-/// The most words that these lanes want from one bank. Atomics on one word take a turn each.
+/// The most words that these lanes want from one bank. Atomics on one word take a turn each,
+/// unless they only count.
 int deepest_bank(const Access& access, LaneMask lanes) {
   std::array<uint8_t, bank_count> depths{};
   int deepest = 0;
   uint64_t last = UINT64_MAX;
   for (const uint64_t address : Addresses(access, lanes)) {
     const uint64_t word = address / bank_bytes;
-    if (word != last || access.kind == AccessKind::atomic)
+    if (word != last || (access.kind == AccessKind::atomic && !access.only_counts))
       deepest = std::max<int>(deepest, ++depths[word % bank_count]);
     last = word;
   }
@@ -76,14 +67,32 @@ Cost sectors_of(const Access& access) {
           static_cast<int>((useful_bytes + sector_bytes - 1) / sector_bytes)};
 }
 
+// One wavefront carries 128 bytes, so wider accesses are served half or a quarter of a warp at a
+// time. Two neighbouring parts of a load go together if their lanes share addresses in pairs.
 Cost wavefronts_of(const Access& access) {
-  const int together = lanes_served_together(access);
   Cost cost;
-  for (int first = 0; first < warp_size; first += together) {
-    const LaneMask lanes = access.lanes & (all_lanes >> (warp_size - together) << first);
-    if (lanes == 0) continue;
+  const auto lanes_from = [&](int first, int count) {
+    return access.lanes & (all_lanes >> (warp_size - count) << first);
+  };
+  const auto serve = [&](LaneMask lanes) {
+    if (lanes == 0) return;
     cost.actual += deepest_bank(access, lanes);
     ++cost.ideal;
+  };
+  const int part = static_cast<int>(bank_row_bytes) / access.bytes;
+  if (part >= warp_size) {
+    serve(access.lanes);
+    return cost;
+  }
+  for (int first = 0; first < warp_size; first += 2 * part) {
+    const LaneMask both = lanes_from(first, 2 * part);
+    if (access.kind == AccessKind::load &&
+        (is_paired(access, both, 1) || is_paired(access, both, 2))) {
+      serve(both);
+    } else {
+      serve(lanes_from(first, part));
+      serve(lanes_from(first + part, part));
+    }
   }
   return cost;
 }

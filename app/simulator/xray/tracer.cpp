@@ -41,6 +41,11 @@ void Tracer::note_access(const Instruction& instruction, const Access& access) {
         is_shared ? access.data[lane] - memory_->shared().data() : access.addresses[lane];
   }
   trace_->accesses.push_back(traced);
+  if (is_shared) return;
+  const Allocation& touched = *memory_->global().near(access.addresses[first_lane(access.lanes)]);
+  if (!touched.name.empty() &&
+      std::ranges::count(trace_->variables, touched.address, &Variable::address) == 0)
+    trace_->variables.push_back({touched.name, touched.address, touched.bytes});
 }
 
 void Tracer::note_barrier(const Instruction& barrier) {
