@@ -47,8 +47,10 @@ TEST(Engine, ChainsStepsWhereTheyLie) {
   const Report report = Engine().run_and_check(request);
   ASSERT_EQ(report.steps.size(), 2U) << report.message;
   EXPECT_TRUE(report.steps[1].before.empty());
-  const Image in_two_runs =
-      run_step(run_step(std::get<Image>(request.input), {"blur"}).picture, {"grey"}).picture;
+  request.steps = {{"blur"}};
+  request.input = Engine().run(request).steps.at(0).picture;
+  request.steps = {{"grey"}};
+  const Image in_two_runs = Engine().run(request).steps.at(0).picture;
   EXPECT_EQ(find_mismatch(report.steps[1].picture, in_two_runs, {}), std::nullopt);
 }
 

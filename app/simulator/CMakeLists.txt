@@ -17,7 +17,7 @@ target_include_directories(warplens_simulator PRIVATE ..)
 # -O2 turns the loops over lanes into vectors, and builds much faster than -O3.
 target_compile_options(warplens_simulator PRIVATE
   -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math
-  -fno-semantic-interposition $<$<CONFIG:Release>:-O2>)
+  -fno-semantic-interposition -march=x86-64-v2 -mtune=generic $<$<CONFIG:Release>:-O2>)
 target_link_libraries(warplens_simulator PRIVATE CUDA::toolkit Threads::Threads ${CMAKE_DL_LIBS})
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
 target_link_options(warplens_simulator PRIVATE LINKER:--version-script=${exports},--no-undefined)

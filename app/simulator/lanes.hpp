@@ -12,6 +12,14 @@ constexpr LaneMask lane_bit(int lane) { return LaneMask{1} << static_cast<unsign
 constexpr bool has_lane(LaneMask lanes, int lane) { return (lanes & lane_bit(lane)) != 0; }
 constexpr int first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 
+/// A table, because the compiler turns a shift by the lane into poorer vector code.
+template <class Bits>
+inline constexpr auto lane_bits = [] {
+  std::array<Bits, warp_size> bits{};
+  for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
 /// For loops: `for (int lane : EachLane{mask})`.
 struct EachLane {
   LaneMask left;

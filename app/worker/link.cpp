@@ -43,9 +43,10 @@ void Link::send(Message message, const Channel::Patience& patience) {
   for (const Image* image : images_in(envelope.message)) {
     ImageLabel& label = envelope.labels.emplace_back();
     if (image->empty()) continue;
-    label.number = number_of(*image);
+    label = {number_of(*image), false, image->size(), image->format(), image->transparent()};
     if (label.number == 0) {
-      label = {last_number_ += 2, true, image->size(), image->format(), image->transparent()};
+      label.number = last_number_ += 2;
+      label.has_pixels = true;
       unsent.push_back(image->on(Device::cpu()));
     }
     named[label.number] = *image;
@@ -81,7 +82,9 @@ Message Link::receive(const Channel::Patience& patience) {
   Images named;
   for (size_t i = 0; i < places.size(); ++i) {
     const ImageLabel& label = envelope.labels[i];
-    if (label.number != 0) named[label.number] = *places[i] = receive_image(label, named, patience);
+    if (label.number == 0) continue;
+    *places[i] = named[label.number] = receive_image(label, named, patience);
+    places[i]->set_transparent(label.transparent);  // Two handles of one image may differ in this.
   }
   remember(envelope.message, std::move(named));
   return std::move(envelope.message);
@@ -98,7 +101,6 @@ Image Link::receive_image(const ImageLabel& label, const Images& so_far,
   if (label.format > Format::integers) throw Error("a message has an image of an unknown format");
   if (label.size == Size{0, 1}) return Image({1, 1}, label.format).first(0);
   Image image(label.size, label.format);
-  image.set_transparent(label.transparent);
   channel_->read({image.buffer().data(), image.buffer().bytes()}, patience);
   return image;
 }

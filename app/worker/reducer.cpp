@@ -19,7 +19,8 @@ Value scaled_argument(const Parameter& parameter, const Value& value, double sca
   if (const auto* length = std::get_if<int>(&value)) return scaled(*length);
   if (const auto* point = std::get_if<Point>(&value))
     return Point{scaled(point->x), scaled(point->y)};
-  const auto& image = std::get<Image>(value);
+  Image image = std::get<Image>(value);
+  if (image.empty() && parameter.stand_in != nullptr) image = parameter.stand_in();
   if (image.empty()) return image;
   return resample(image, {scaled(image.size().width), scaled(image.size().height)});
 }

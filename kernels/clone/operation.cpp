@@ -56,6 +56,7 @@ Operation describe() {
                       .minimum = 1,
                       .maximum = longest_side,
                       .scales_with_image = true,
+                      .stand_in = draw_source,
                       .help =
                           "The patch. Its mask is its alpha, or else all that is not pure white. "
                           "Without it, a drawn planet serves."},

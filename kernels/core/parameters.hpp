@@ -30,6 +30,7 @@ struct Parameter {
   double maximum = 0;
   std::vector<std::string> choices = {};
   bool scales_with_image = false;  ///< It is a length or a place in the picture, or a part of it.
+  Image (*stand_in)() = nullptr;   ///< What serves for an image that is not given.
   std::string help;
 
   /// Reads any but an image. Throws UsageError unless the value is legal.

@@ -51,6 +51,12 @@ TEST_F(LikeAGpu, ShufflesAndVotesKeepToTheirSegments) {
   }
 }
 
+TEST_F(LikeAGpu, AShuffleFromALaneThatHasReturnedGivesZero) {
+  const DeviceArray<int> out(counting(5));
+  must(launch(shuffle_from_departed_lanes, {1, 5}, out.data()));
+  EXPECT_THAT(out.values(), ElementsAre(102, 0, 0, 3, 4));
+}
+
 TEST_F(LikeAGpu, BarriersCountVotes) {
   const DeviceArray<int> out(3);
   must(launch(vote_at_barriers, {1, 100}, out.data()));

@@ -101,6 +101,52 @@ __global__ void skipped_barrier(Arrays a) {
 }
 
 template <bool Mended>
+__global__ void barrier_in_a_branch(Arrays a) {
+  __shared__ int tile[64];
+  if (a.count == 0) return;
+  tile[threadIdx.x] = a.in[threadIdx.x];
+  __syncthreads();
+  for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
+    if (threadIdx.x < half) {
+      tile[threadIdx.x] += tile[threadIdx.x + half];
+      if (!Mended) __syncthreads();  // barrier_in_a_branch
+    }
+    if (Mended) __syncthreads();
+  }
+  if (threadIdx.x == 0) a.out[0] = tile[0];
+}
+
+template <bool Mended>
+__global__ void endless_with_barrier(Arrays a) {
+  for (unsigned half = a.count; Mended ? half > 0 : half != 7; half /= 2) {
+    a.out[threadIdx.x] = half;
+    __syncthreads();  // endless_with_barrier
+  }
+}
+
+template <bool Mended>
+__global__ void unwritten_member(Arrays a) {
+  __shared__ int4 points[64];
+  volatile int* own = &points[threadIdx.x].x;
+  for (int i = 0; i < 3; ++i) own[i] = a.in[threadIdx.x];
+  __syncthreads();
+  const int4 point = points[63 - threadIdx.x];  // unwritten_member
+  a.out[threadIdx.x] = point.x + point.y * point.z + (Mended ? 0 : point.w);
+}
+
+template <bool Mended>
+__global__ void unguarded_maximum(Arrays a) {
+  __shared__ int most;
+  most = 0;
+  __syncthreads();
+  const int own = a.in[threadIdx.x] + 1;
+  for (int seen = most; seen < own;) {
+    if (Mended) seen = atomicCAS(&most, seen, own);
+    if (!Mended) most = seen = own;  // unguarded_maximum
+  }
+}
+
+template <bool Mended>
 __global__ void two_barriers(Arrays a) {
   for (int i = Mended ? 0 : threadIdx.x; i < 70; i += 64) {
     a.out[threadIdx.x] = i;
@@ -148,13 +194,16 @@ Twins twins_named(const char* name) {
   {                                          \
     #kernel, { kernel<false>, kernel<true> } \
   }
-  const std::map<std::string, Twins> all{
-      TWINS(past_the_end),     TWINS(before_the_start), TWINS(into_the_next_array),
-      TWINS(misaligned),       TWINS(unwritten_global), TWINS(unwritten_shared),
-      TWINS(read_after_write), TWINS(write_after_read), TWINS(two_writers),
-      TWINS(within_a_warp),    TWINS(skipped_barrier),  TWINS(two_barriers),
-      TWINS(absent_lanes),     TWINS(endless),          TWINS(asserting),
-      TWINS(rare_instruction)};
+  const std::map<std::string, Twins> all{TWINS(past_the_end),        TWINS(before_the_start),
+                                         TWINS(into_the_next_array), TWINS(misaligned),
+                                         TWINS(unwritten_global),    TWINS(unwritten_shared),
+                                         TWINS(read_after_write),    TWINS(write_after_read),
+                                         TWINS(two_writers),         TWINS(within_a_warp),
+                                         TWINS(skipped_barrier),     TWINS(two_barriers),
+                                         TWINS(absent_lanes),        TWINS(endless),
+                                         TWINS(asserting),           TWINS(rare_instruction),
+                                         TWINS(barrier_in_a_branch), TWINS(endless_with_barrier),
+                                         TWINS(unwritten_member),    TWINS(unguarded_maximum)};
   return all.at(name);
 }
 

@@ -69,6 +69,12 @@ __global__ void shuffle_and_vote(int* out) {
   for (int i = 0; i < 8; ++i) out[8 * lane + i] = results[i];
 }
 
+__global__ void shuffle_from_departed_lanes(int* out) {
+  const int own = out[threadIdx.x] + 100;
+  if (threadIdx.x >= 3) return;
+  out[threadIdx.x] = __shfl_down_sync(everyone, own, 2);
+}
+
 __global__ void vote_at_barriers(int* out) {
   const int count = __syncthreads_count(threadIdx.x % 3 == 0);
   const int all = __syncthreads_and(threadIdx.x != 70) + 2 * __syncthreads_and(count > 0);

@@ -9,6 +9,7 @@ __global__ void write_indices(int* out);
 __global__ void collatz_then_sum(int* steps, int* warp_sums);
 __global__ void return_before_barrier(int* out, int count);
 __global__ void shuffle_and_vote(int* out);
+__global__ void shuffle_from_departed_lanes(int* out);
 __global__ void vote_at_barriers(int* out);
 __global__ void meet_from_two_branches(int* out);
 __global__ void use_every_atomic(int* cells, float* real, unsigned long long* wide);

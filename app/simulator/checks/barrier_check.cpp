@@ -5,44 +5,47 @@
 #include <fstream>
 #include <utility>
 
-#include "simulator/decoder/flow_graph.hpp"
-
 namespace warplens::sim {
 namespace {
 
-/// Also true where the source cannot be read.
-bool may_return_before(const Program& program, int last_line) {
-  std::ifstream source(program.file);
+/// A file from this line on, without its line comments.
+std::string code_from(const std::string& file, int first_line) {
+  std::ifstream source(file);
+  std::string code;
   std::string text;
-  for (int line = 1; line <= last_line; ++line) {
-    if (!std::getline(source, text)) return true;
-    if (line >= program.first_line && text.find("return") < text.find("//")) return true;
+  for (int line = 1; std::getline(source, text); ++line) {
+    if (line >= first_line) code += text.substr(0, text.find("//")) + '\n';
   }
-  return last_line == 0;
+  return code;
+}
+
+/// The statement that starts the code, with its `else`, and the rest of the line that it ends on.
+std::string_view first_statement(std::string_view code) {
+  int depth = 0;
+  bool is_whole = false;
+  for (size_t i = 0; i < code.size(); ++i) {
+    const char letter = code[i];
+    if (letter == '(' || letter == '{') ++depth;
+    if (letter == ')' || letter == '}') depth = std::max(depth - 1, 0);
+    if (letter > ' ') is_whole = depth == 0 && (letter == ';' || letter == '}');
+    if (letter != '\n' || !is_whole) continue;
+    const size_t next = std::min(code.find_first_not_of(" \t\r\n", i), code.size());
+    if (!code.substr(next).starts_with("else")) return code.substr(0, i);
+  }
+  return code;
 }
 
 }  // namespace
 
-BarrierCheck::BarrierCheck(const Launch& launch, Findings& findings)
-    : launch_(&launch), findings_(&findings), last_work_(launch.warps()) {}
-
 void BarrierCheck::start_block() {
-  start_phase();
+  partings_.clear();
+  barrier_ = nullptr;
   has_reported_ = false;
 }
 
-void BarrierCheck::start_phase() {
-  std::ranges::fill(last_work_, LastWork{});
-  parting_work_.clear();
-  barrier_ = nullptr;
-}
-
-void BarrierCheck::note_exit(int warp, LaneMask lanes) {
-  for (const Work& work : {last_work_[warp].shared, last_work_[warp].global}) {
-    if ((work.lanes & lanes) != 0)
-      parting_work_.try_emplace(work.instruction,
-                                warp * warp_size + first_lane(work.lanes & lanes));
-  }
+void BarrierCheck::note_parting(const Instruction& branch, int warp, LaneMask lanes) {
+  if (lanes != 0 && std::ranges::count(partings_, &branch, &Departure::branch) == 0)
+    partings_.push_back({&branch, warp * warp_size + first_lane(lanes)});
 }
 
 void BarrierCheck::note_waiting(const Instruction& barrier, int thread) {
@@ -52,26 +55,27 @@ void BarrierCheck::note_waiting(const Instruction& barrier, int thread) {
 }
 
 void BarrierCheck::release() {
-  for (const auto& [work, thread] : parting_work_) {
-    if (goes_round(*barrier_, *work))
-      report(thread, "goes round it, and on to", work->location.line);
+  for (const auto& [branch, thread] : partings_) {
+    if (!is_return(*branch)) report(thread, "goes round it, from", branch->location.line);
   }
-  start_phase();
+  partings_.clear();
+  barrier_ = nullptr;
 }
 
-bool BarrierCheck::goes_round(const Instruction& barrier, const Instruction& work) {
-  const auto [known, is_new] = known_.try_emplace({&barrier, &work});
-  if (!is_new) return known->second;
-  const Program& program = *launch_->program;
-  const size_t waits = &barrier - program.code.data();
-  const size_t works = &work - program.code.data();
-  // Within one loop, the work is as much before the barrier as after it.
-  const bool lies_beyond =
-      can_reach(program.code, waits, works) && !can_reach(program.code, works, waits);
-  // The compiler merges a store before a `return` with one at the kernel's end, and then only the
-  // source can tell that the thread had left.
-  return known->second = lies_beyond && (work.space == Space::shared ||
-                                         !may_return_before(program, barrier.location.line));
+// `if (out) return;` and `if (in) { the rest }` give the same PTX, so the source must tell them
+// apart. Where it cannot be read, the thread gets the benefit of the doubt.
+bool BarrierCheck::is_return(const Instruction& branch) {
+  const auto may_return = [&](int file, int line) {
+    if (line == 0 || !program_->files.contains(file)) return true;
+    const std::string code = code_from(program_->files.at(file), line);
+    return code.empty() || first_statement(code).find("return") != std::string_view::npos;
+  };
+  const ptx::Location& place = branch.location;
+  const auto [known, is_new] = known_returns_.try_emplace(&branch);
+  if (is_new)
+    known->second =
+        may_return(place.file, place.line) || may_return(place.own_file, place.own_line);
+  return known->second;
 }
 
 void BarrierCheck::report(int thread, const char* what, int other_line) {

@@ -1,53 +1,39 @@
 #pragma once
 
 #include "simulator/checks/findings.hpp"
-#include "simulator/memory/access.hpp"
+#include "simulator/lanes.hpp"
 
 namespace warplens::sim {
 
-/// Finds barriers that not every live thread reaches: where some wait at another, or go round it
-/// and do the work that lies beyond. A thread that has returned is not live, and is no fault.
+/// Finds barriers that not every live thread reaches: where some wait at another, or have branched
+/// round it. A thread that has returned is not live, and is no fault.
 class BarrierCheck {
  public:
-  BarrierCheck(const Launch& launch, Findings& findings);
+  BarrierCheck(const Launch& launch, Findings& findings)
+      : program_(launch.program), findings_(&findings) {}
 
   void start_block();
-  void note_access(const Instruction& instruction, const Access& access) {
-    if (access.space == Space::shared) {
-      last_work_[access.warp].shared = {&instruction, access.lanes};
-    } else if (access.space == Space::global && access.kind != AccessKind::load) {
-      last_work_[access.warp].global = {&instruction, access.lanes};
-    }
-  }
-  void note_exit(int warp, LaneMask lanes);
+  /// These lanes have taken the side of a branch on which no barrier lies.
+  void note_parting(const Instruction& branch, int warp, LaneMask lanes);
   /// For each group of threads that waits, once all do.
   void note_waiting(const Instruction& barrier, int thread);
   void release();
 
  private:
-  struct Work {
-    const Instruction* instruction = nullptr;
-    LaneMask lanes = 0;
+  struct Departure {
+    const Instruction* branch = nullptr;
+    int thread = 0;
   };
 
-  /// A warp's last use of shared memory and its last global write, since the last barrier.
-  struct LastWork {
-    Work shared;
-    Work global;
-  };
-
-  void start_phase();
-  bool goes_round(const Instruction& barrier, const Instruction& work);
+  bool is_return(const Instruction& branch);
   void report(int thread, const char* what, int other_line);
 
-  const Launch* launch_;
+  const Program* program_;
   Findings* findings_;
-  std::vector<LastWork> last_work_;
-  /// The last work of the threads that have ended since then, with one thread for each.
-  std::map<const Instruction*, int> parting_work_;
+  std::vector<Departure> partings_;  ///< Since the last barrier, one for each branch.
   const Instruction* barrier_ = nullptr;
   bool has_reported_ = false;  ///< After one fault, a block's barriers are all out of step.
-  std::map<std::pair<const Instruction*, const Instruction*>, bool> known_;
+  std::map<const Instruction*, bool> known_returns_;
 };
 
 }  // namespace warplens::sim

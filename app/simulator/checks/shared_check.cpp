@@ -2,13 +2,18 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "simulator/wording.hpp"
 
 namespace warplens::sim {
 
 SharedCheck::SharedCheck(const Launch& launch, const BlockMemory& memory, Findings& findings)
-    : launch_(&launch), memory_(&memory), findings_(&findings), clocks_(launch.warps()) {
+    : launch_(&launch),
+      memory_(&memory),
+      findings_(&findings),
+      is_library_(launch.program->file.find("/include/cccl/") != std::string::npos),
+      clocks_(launch.warps()) {
   for (const Instruction& instruction : launch.program->code) {
     const bool may_be_shared =
         instruction.space == Space::shared || instruction.space == Space::generic;
@@ -52,20 +57,21 @@ inline bool SharedCheck::races(const Touch& earlier, int thread) const {
          earlier.time >= clock.seen[thread % warp_size][earlier.thread % warp_size];
 }
 
-inline SharedCheck::Hazard SharedCheck::hazard_in(const Cell& cell, AccessKind kind, int thread,
-                                                  bool unchanged) const {
-  if (!unchanged && races(cell.write, thread)) return {&cell.write, "wrote"};
+inline SharedCheck::Hazard SharedCheck::hazard_in(const Cell& cell, const Access& access,
+                                                  int lane) const {
+  const AccessKind kind = access.kind;
+  const int thread = access.warp * warp_size + lane;
+  if (!has_lane(access.unchanged, lane) && races(cell.write, thread)) return {&cell.write, "wrote"};
   if (kind != AccessKind::atomic) {
     for (const Touch* touch : {&cell.atomics.latest, &cell.atomics.other}) {
       if (races(*touch, thread)) return {touch, "changed atomically"};
     }
   }
-  if (kind != AccessKind::load) {
+  if (kind != AccessKind::load && !access.compares_and_swaps) {
     for (const Touch* touch : {&cell.reads.latest, &cell.reads.other}) {
       if (races(*touch, thread)) return {touch, "read"};
     }
   }
-  if (kind != AccessKind::store && cell.write.time < block_start_) return {nullptr, "wrote"};
   return {};
 }
 
@@ -87,31 +93,43 @@ inline void SharedCheck::remember(Cell& cell, AccessKind kind, Touch touch) cons
 
 void SharedCheck::check(const Instruction& instruction, const Access& access) {
   const auto line = static_cast<uint16_t>(instruction.location.line);
+  const LaneMask between_readers =
+      access.kind == AccessKind::load ? access.lanes << 1U & access.lanes >> 1U : 0;
+  const int cell_bytes = 1 << cell_shift_;
   bool reported = false;
   for (const int lane : EachLane{access.lanes}) {
+    // Of neighbours that read one address, the first and the last stand for all.
+    const std::byte* const* data = &access.data[lane];
+    if (has_lane(between_readers, lane) && data[-1] == data[0] && data[1] == data[0]) continue;
     const auto thread = static_cast<uint16_t>(access.warp * warp_size + lane);
     const auto offset = static_cast<size_t>(access.data[lane] - memory_->shared().data());
-    for (size_t i = offset >> cell_shift_; i << cell_shift_ < offset + access.bytes; ++i) {
-      const Hazard hazard =
-          hazard_in(cells_[i], access.kind, thread, has_lane(access.unchanged, lane));
-      if (hazard.verb != nullptr && !reported) [[unlikely]] {
-        report(instruction, access, thread, i << cell_shift_, hazard);
-        reported = true;
-      }
-      remember(cells_[i], access.kind, {now_, thread, line});
+    unsigned unwritten = 0;
+    for (int byte = 0; byte < access.bytes; byte += cell_bytes) {
+      Cell& cell = cells_[(offset + byte) >> cell_shift_];
+      const Hazard hazard = hazard_in(cell, access, lane);
+      if (hazard.earlier != nullptr && !std::exchange(reported, true)) [[unlikely]]
+        report_race(instruction, access, thread, offset + byte, hazard);
+      if (cell.write.time < block_start_) unwritten |= ((1U << cell_bytes) - 1) << byte;
+      if (!access.compares_and_swaps) remember(cell, access.kind, {now_, thread, line});
     }
+    if (unwritten != 0 && access.kind != AccessKind::store && !reported) [[unlikely]]
+      reported = report_unwritten(instruction, access, thread, offset, unwritten);
   }
 }
 
-void SharedCheck::report(const Instruction& instruction, const Access& access, int thread,
-                         size_t offset, Hazard hazard) {
-  if (hazard.earlier == nullptr) {
-    findings_->add(Finding::Kind::uninitialised, instruction, thread, [&] {
-      return std::format("{} of {}, which no thread has written yet", access.noun(),
-                         memory_->describe_shared(offset));
-    });
-    return;
-  }
+bool SharedCheck::report_unwritten(const Instruction& instruction, const Access& access, int thread,
+                                   size_t offset, unsigned unwritten) {
+  const int byte = access.first_bad_byte(unwritten);
+  if (byte < 0 || is_library_) return false;
+  findings_->add(Finding::Kind::uninitialised, instruction, thread, [&] {
+    return std::format("{} of {}, which no thread has written yet", access.noun(),
+                       memory_->describe_shared(offset + byte));
+  });
+  return true;
+}
+
+void SharedCheck::report_race(const Instruction& instruction, const Access& access, int thread,
+                              size_t offset, Hazard hazard) {
   const Touch& earlier = *hazard.earlier;
   findings_->add(Finding::Kind::race, instruction, thread, [&] {
     return std::format("a race: {} of {}, which thread {} {} on line {} with no {} between",

@@ -8,8 +8,9 @@ namespace warplens::sim {
 /// Finds races and uninitialised reads in shared memory.
 ///
 /// Two threads' accesses to a byte race if one writes and no barrier, nor a __syncwarp of both,
-/// comes between them. Two atomics do not, and nor do two writes of the same value. It goes by
-/// these rules and not by what happened to run first, so a race need not do harm to be found.
+/// comes between them. Two atomics do not, nor two writes of the same value, nor an atomicCAS and
+/// the read that prepares it. It goes by these rules and not by what happened to run first, so a
+/// race need not do harm to be found.
 class SharedCheck {
  public:
   SharedCheck(const Launch& launch, const BlockMemory& memory, Findings& findings);
@@ -47,23 +48,26 @@ class SharedCheck {
     std::array<std::array<Time, warp_size>, warp_size> seen{};
   };
 
-  /// A cell's earlier access that a new one races with, or that there is none and should be.
+  /// A cell's earlier access that a new one races with.
   struct Hazard {
     const Touch* earlier = nullptr;
     const char* verb = nullptr;
   };
 
   [[nodiscard]] bool races(const Touch& earlier, int thread) const;
-  [[nodiscard]] Hazard hazard_in(const Cell& cell, AccessKind kind, int thread,
-                                 bool unchanged) const;
+  [[nodiscard]] Hazard hazard_in(const Cell& cell, const Access& access, int lane) const;
   void remember(Cell& cell, AccessKind kind, Touch touch) const;
-  void report(const Instruction& instruction, const Access& access, int thread, size_t offset,
-              Hazard hazard);
+  void report_race(const Instruction& instruction, const Access& access, int thread, size_t offset,
+                   Hazard hazard);
+  /// Returns whether there was anything to report.
+  bool report_unwritten(const Instruction& instruction, const Access& access, int thread,
+                        size_t offset, unsigned unwritten);
 
   const Launch* launch_;
   const BlockMemory* memory_;
   Findings* findings_;
   unsigned cell_shift_ = 2;  ///< A cell is as large as the kernel's smallest access, up to a word.
+  bool is_library_;          ///< CUB and Thrust read whole tiles, and drop what lies past the end.
   std::vector<Cell> cells_;
   std::vector<WarpClock> clocks_;
   Time now_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "simulator/decoder/flow_graph.hpp"
 #include "simulator/decoder/layout.hpp"
 #include "simulator/decoder/registers.hpp"
 #include "simulator/instructions/instruction_set.hpp"
@@ -18,12 +19,12 @@ class Decoder {
 
   Program decode(const ptx::Function& kernel) {
     program_.name = short_name(std::string(kernel.name));
+    program_.files = module_->files;
     program_.most_threads = kernel.most_threads;
     const auto located = std::ranges::find_if(
         kernel.body, [](const ptx::Statement& statement) { return statement.location.line > 0; });
     if (located != kernel.body.end() && module_->files.contains(located->location.file)) {
       file_ = located->location.file;
-      program_.first_line = located->location.line;
       program_.file = module_->files.at(file_);
     }
 
@@ -38,6 +39,7 @@ class Decoder {
       if (instruction.flow == Flow::branch) instruction.target = labels_[instruction.target];
     }
     order_for_reconvergence(program_.code);
+    mark_partings(program_.code);
     place_registers(program_, symbols_.widths());
     return std::move(program_);
   }
@@ -99,6 +101,8 @@ class Decoder {
 
   void add_located(const ptx::Statement& statement, const ptx::Location call) {
     location_ = statement.location.file == file_ ? statement.location : call;
+    location_.own_file = statement.location.own_file;
+    location_.own_line = statement.location.own_line;
     location_.site = statement.location.site + 3 * call.site;
     const size_t first = program_.code.size();
     try {

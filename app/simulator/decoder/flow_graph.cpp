@@ -1,5 +1,7 @@
 #include "simulator/decoder/flow_graph.hpp"
 
+#include <utility>
+
 namespace warplens::sim {
 namespace {
 
@@ -35,20 +37,25 @@ std::vector<BasicBlock> basic_blocks_of(const std::vector<Instruction>& code) {
   return blocks;
 }
 
-bool can_reach(const std::vector<Instruction>& code, size_t from, size_t to) {
-  std::vector<bool> reached(code.size());
-  std::vector<size_t> open{from};
-  const auto reach = [&](size_t place) {
-    if (!reached[place]) open.push_back(place);
-    reached[place] = true;
-  };
-  while (!open.empty()) {
-    const size_t place = open.back();
-    open.pop_back();
-    if (falls_through(code[place])) reach(place + 1);
-    if (code[place].flow == Flow::branch) reach(code[place].target);
+void mark_partings(std::vector<Instruction>& code) {
+  std::vector<bool> reaches_barrier(code.size() + 1);
+  // Each sweep carries the knowledge out of one more loop.
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (size_t i = code.size(); i-- > 0;) {
+      const Instruction& instruction = code[i];
+      const bool reaches =
+          instruction.flow == Flow::barrier ||
+          (falls_through(instruction) && reaches_barrier[i + 1]) ||
+          (instruction.flow == Flow::branch && reaches_barrier[instruction.target]);
+      if (reaches && !reaches_barrier[i]) reaches_barrier[i] = has_changed = true;
+    }
   }
-  return reached[to];
+  for (size_t i = 0; i < code.size(); ++i) {
+    Instruction& branch = code[i];
+    if (branch.flow != Flow::branch || branch.guard == no_slot || !reaches_barrier[i]) continue;
+    if (!reaches_barrier[branch.target]) branch.parting = Parting::taken;
+    if (!reaches_barrier[i + 1]) branch.parting = Parting::not_taken;
+  }
 }
 
 }  // namespace warplens::sim

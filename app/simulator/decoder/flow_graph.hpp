@@ -18,7 +18,7 @@ struct BasicBlock {
 /// In the order of the code, which must end with a branch or an exit.
 std::vector<BasicBlock> basic_blocks_of(const std::vector<Instruction>& code);
 
-/// Whether a thread that has run the instruction `from` can go on to run `to`.
-bool can_reach(const std::vector<Instruction>& code, size_t from, size_t to);
+/// Sets each branch's `parting`.
+void mark_partings(std::vector<Instruction>& code);
 
 }  // namespace warplens::sim

@@ -35,6 +35,9 @@ enum class Flow : uint8_t {
   collective,  ///< Waits for the lanes that its last operand names.
 };
 
+/// The side of a branch on which no barrier can be reached, where one can on the other.
+enum class Parting : uint8_t { neither, taken, not_taken };
+
 struct Instruction {
   Handler run = nullptr;
   Flow flow = Flow::next;
@@ -45,7 +48,8 @@ struct Instruction {
   LaneMask guard_flip = 0;       ///< All ones for `@!`.
   std::array<Slot, 12> slots{};  ///< The results, then the operands.
   uint32_t target = 0;           ///< Of a branch.
-  uint32_t mode = 0;             ///< Its handler's own business.
+  Parting parting = Parting::neither;
+  uint32_t mode = 0;  ///< Its handler's own business.
   ptx::Location location;
 
   // For those that touch memory.
@@ -55,6 +59,8 @@ struct Instruction {
   bool has_short_address = false;
   bool may_poll = false;  ///< A loop around it may be waiting for another thread.
   bool is_result_unused = false;
+  /// A bit for each result that is computed with, and not just dropped or stored again.
+  uint8_t computed_results = 0;
   uint64_t offset = 0;
 };
 
@@ -86,7 +92,7 @@ struct Program {
 
   std::string name;
   std::string file;
-  int first_line = 0;
+  std::map<int, std::string> files;  ///< By their numbers in locations.
   /// Every branch leads forward, but for one at the end of each loop.
   std::vector<Instruction> code;
   std::vector<Preset> presets;

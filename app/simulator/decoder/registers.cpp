@@ -12,6 +12,7 @@ struct Lifetime {
   size_t block = BasicBlock::none;  ///< Where it is first named.
   size_t last_use = 0;
   bool is_temporary = false;
+  bool is_computed_with = false;
 };
 
 std::vector<Lifetime> lifetimes_of(const Program& program, size_t register_count) {
@@ -26,12 +27,25 @@ std::vector<Lifetime> lifetimes_of(const Program& program, size_t register_count
       };
       const Instruction& instruction = program.code[i];
       if (instruction.guard != no_slot) note(instruction.guard, false);
-      for (size_t k = instruction.slot_count; k-- > 0;)
-        note(instruction.slots[k], k < instruction.result_count && instruction.guard == no_slot);
+      for (size_t k = instruction.slot_count; k-- > 0;) {
+        const bool is_result = k < instruction.result_count;
+        const bool is_stored = instruction.access == AccessKind::store && k > 0;
+        note(instruction.slots[k], is_result && instruction.guard == no_slot);
+        lifetimes[instruction.slots[k]].is_computed_with |= !is_result && !is_stored;
+      }
     }
   }
   for (const Preset& preset : program.presets) lifetimes[preset.slot].is_temporary = false;
   return lifetimes;
+}
+
+void note_use_of_results(Instruction& instruction, size_t place,
+                         const std::vector<Lifetime>& lifetimes) {
+  for (size_t k = 0; k < instruction.result_count; ++k) {
+    const Lifetime& life = lifetimes[instruction.slots[k]];
+    instruction.is_result_unused = life.is_temporary && life.last_use == place;
+    if (life.is_computed_with) instruction.computed_results |= 1U << k;
+  }
 }
 
 constexpr size_t bytes_of(Width width) {
@@ -60,13 +74,10 @@ void place_registers(Program& program, const std::vector<Width>& widths) {
 
   for (size_t i = 0; i < program.code.size(); ++i) {
     Instruction& instruction = program.code[i];
+    note_use_of_results(instruction, i, lifetimes);
     std::vector<Slot> numbers(instruction.slots.begin(),
                               instruction.slots.begin() + instruction.slot_count);
     for (size_t k = 0; k < numbers.size(); ++k) instruction.slots[k] = place_of(numbers[k]);
-    if (instruction.result_count == 1) {
-      const Lifetime& life = lifetimes[numbers[0]];
-      instruction.is_result_unused = life.is_temporary && life.last_use == i;
-    }
     if (instruction.guard != no_slot) {
       numbers.push_back(instruction.guard);
       instruction.guard = place_of(instruction.guard);

@@ -1,6 +1,7 @@
 #include "simulator/executor/block.hpp"
 
 #include <format>
+#include <utility>
 
 #include "simulator/executor/presets.hpp"
 #include "simulator/instructions/instruction_set.hpp"
@@ -52,21 +53,23 @@ Block::Progress Block::advance(bool may_wait) {
       if (take_turn(warp, may_wait)) ran = true;
       if (warp.polling_before != 0) polling = true;
     }
+    if (!ran && !release_barrier()) return Progress::finished;
   } catch (const Fault& fault) {
     observers.findings.add(fault.kind, *running_, fault.thread, [&] { return fault.what(); });
     fault_ = fault.kind;
     return Progress::faulted;
   }
-  if (!ran && !release_barrier()) return Progress::finished;
   return polling ? Progress::polling : Progress::working;
 }
 
 bool Block::take_turn(Warp& warp, bool may_wait) {
   warp.polled = false;
   int spent = 0;
+  LaneMask last_to_run = 0;
   while (spent < turn_length) {
     if (const uint32_t next = warp.paths.hindmost(ready); next != Paths::nowhere) {
-      spent += follow(warp, {next, warp.paths.take(next, ready)}, turn_length - spent);
+      last_to_run = warp.paths.take(next, ready);
+      spent += follow(warp, {next, last_to_run}, turn_length - spent);
     } else if (warp.paths.has(deferred)) {
       warp.paths.wake(deferred);
     } else if (warp.paths.has(gathering)) {
@@ -75,7 +78,9 @@ bool Block::take_turn(Warp& warp, bool may_wait) {
       break;
     }
   }
-  end_turn(warp, spent, may_wait);
+  instructions_run_ += spent;
+  if (!may_wait || !warp.polled) instructions_charged_ += spent;
+  end_turn(warp, last_to_run);
   return spent > 0;
 }
 
@@ -84,9 +89,8 @@ int Block::follow(Warp& warp, Path path, int turn_left) {
   Counter* const counter = observers.counter ? &*observers.counter : nullptr;
   for (int spent = 1;; ++spent) {
     const Instruction& instruction = *(running_ = code_ + path.next);
-    LaneMask lanes = path.lanes;
-    if (instruction.guard != no_slot)
-      lanes &= warp.predicate(instruction.guard) ^ instruction.guard_flip;
+    const LaneMask lanes =
+        instruction.guard == no_slot ? path.lanes : lanes_past_guard(warp, instruction, path.lanes);
     if (counter != nullptr && instruction.flow != Flow::collective)
       counter->count_instruction(instruction, path.lanes);
 
@@ -109,6 +113,17 @@ int Block::follow(Warp& warp, Path path, int turn_left) {
   }
 }
 
+inline LaneMask Block::lanes_past_guard(const Warp& warp, const Instruction& instruction,
+                                        LaneMask lanes) {
+  const LaneMask passing = lanes & (warp.predicate(instruction.guard) ^ instruction.guard_flip);
+  if (instruction.parting != Parting::neither) {
+    observers.barrier_check.note_parting(
+        instruction, warp.index,
+        instruction.parting == Parting::taken ? passing : lanes & ~passing);
+  }
+  return passing;
+}
+
 void Block::change_course(Warp& warp, uint32_t place, LaneMask lanes) {
   switch (code_[place].flow) {
     case Flow::branch: warp.paths.add({code_[place].target, lanes}); break;
@@ -116,7 +131,6 @@ void Block::change_course(Warp& warp, uint32_t place, LaneMask lanes) {
     case Flow::exit:
       warp.live &= ~lanes;
       warp.paths.wake(gathering);  // They may have been waiting for these.
-      observers.barrier_check.note_exit(warp.index, lanes);
       break;
     default:
       lanes |= warp.paths.take(place, gathering);
@@ -128,26 +142,28 @@ void Block::change_course(Warp& warp, uint32_t place, LaneMask lanes) {
   }
 }
 
-void Block::end_turn(Warp& warp, int instructions, bool may_wait) {
-  instructions_run_ += instructions;
-  if (!may_wait || !warp.polled) instructions_charged_ += instructions;
+// Lanes that are still polling at the end of two turns may be waiting for another lane of the warp.
+void Block::end_turn(Warp& warp, LaneMask last_to_run) {
   warp.paths.wake(deferred);
+  const LaneMask polled_before = std::exchange(warp.polling_before, 0);
   const uint32_t next = warp.paths.hindmost(ready);
-  if (next == Paths::nowhere) {
-    warp.polling_before = 0;
-    return;
+  if (next == Paths::nowhere) return;
+  enforce_budget(code_[next], warp.thread(first_lane(last_to_run)));
+  if (!warp.polled) return;
+  warp.polling_before = last_to_run;
+  for (const Paths before = warp.paths; const Path& path : before.all()) {
+    if (path.state == ready && (path.lanes & last_to_run & polled_before) != 0)
+      warp.paths.add({path.next, warp.paths.take(path.next, ready), deferred});
   }
-  const LaneMask lanes = warp.paths.take(next, ready);
-  if (instructions_charged_ > launch.options.instruction_budget) {
-    running_ = code_ + next;
-    throw Fault(Finding::Kind::budget,
-                std::format("the block is past its budget of {} instructions, and may never end",
-                            launch.options.instruction_budget),
-                warp.thread(first_lane(lanes)));
-  }
-  const bool spins = warp.polled && (lanes & warp.polling_before) != 0;
-  warp.paths.add({next, lanes, spins ? deferred : ready});
-  warp.polling_before = warp.polled ? lanes : 0;
+}
+
+void Block::enforce_budget(const Instruction& next, int thread) {
+  if (instructions_charged_ <= launch.options.instruction_budget) return;
+  running_ = &next;
+  throw Fault(Finding::Kind::budget,
+              std::format("the block is past its budget of {} instructions, and may never end",
+                          launch.options.instruction_budget),
+              thread);
 }
 
 LaneMask Block::lanes_named(const Warp& warp, uint32_t place, LaneMask lanes) const {
@@ -205,6 +221,7 @@ bool Block::release_barrier() {
   const Instruction* first = nullptr;
   tally_ = {};
   each_waiting([&](const Warp& warp, const Instruction& barrier, LaneMask lanes) {
+    enforce_budget(barrier, warp.thread(first_lane(lanes)));
     if (first == nullptr) first = &barrier;
     observers.barrier_check.note_waiting(barrier, warp.thread(first_lane(lanes)));
     tally_.threads += std::popcount(lanes);

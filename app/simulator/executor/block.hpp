@@ -44,8 +44,10 @@ class Block {
   bool take_turn(Warp& warp, bool may_wait);
   /// Runs until the lanes part, wait or meet others. Returns how many instructions that took.
   int follow(Warp& warp, Path path, int turn_left);
+  LaneMask lanes_past_guard(const Warp& warp, const Instruction& instruction, LaneMask lanes);
   void change_course(Warp& warp, uint32_t place, LaneMask lanes);
-  void end_turn(Warp& warp, int instructions, bool may_wait);
+  void end_turn(Warp& warp, LaneMask last_to_run);
+  void enforce_budget(const Instruction& next, int thread);
   [[nodiscard]] LaneMask lanes_named(const Warp& warp, uint32_t place, LaneMask lanes) const;
   void run_collective(Warp& warp, uint32_t place, LaneMask lanes);
   void resolve_gathering(Warp& warp);

@@ -20,14 +20,13 @@ void Observers::start_block(uint64_t number, Trace* trace) {
 }
 
 void Observers::on_access(const Instruction& instruction, const Access& access) {
-  if (access.uninitialised != 0) {
-    const int lane = first_lane(access.uninitialised);
+  if (const int lane = access.uninitialised_lane; lane >= 0) {
     findings.add(Finding::Kind::uninitialised, instruction, access.warp * warp_size + lane, [&] {
-      return std::format("{} of {}, which nothing has written yet", access.noun(),
-                         memory_->describe_global(access.addresses[lane]));
+      return std::format(
+          "{} of {}, which nothing has written yet", access.noun(),
+          memory_->describe_global(access.addresses[lane] + access.uninitialised_byte));
     });
   }
-  barrier_check.note_access(instruction, access);
   if (shared_check && access.space == Space::shared) shared_check->check(instruction, access);
   if (counter) counter->count_access(instruction, access);
   if (tracer_) tracer_->note_access(instruction, access);

@@ -47,6 +47,7 @@ void update_atomically(const Instruction& instruction, Warp& warp, LaneMask lane
   const OperandLanes<T> replacements(warp, instruction.slots[instruction.slot_count - 1]);
   const auto update = static_cast<Update>(instruction.mode);
   request(instruction, warp, lanes, [&](Access& access) {
+    access.compares_and_swaps = update == Update::compare_and_swap;
     access.only_counts =
         std::is_integral_v<T> && update == Update::add && instruction.is_result_unused;
     for (const int lane : EachLane{access.lanes}) {

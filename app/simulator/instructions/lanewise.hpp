@@ -41,14 +41,6 @@ constexpr ptx::Type type_of() {
   return {std::is_signed_v<T> ? signed_integer : unsigned_integer, sizeof(T)};
 }
 
-/// A table, because the compiler turns a shift by the lane into poorer vector code.
-template <class Bits>
-inline constexpr auto lane_bits = [] {
-  std::array<Bits, warp_size> bits{};
-  for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
-  return bits;
-}();
-
 template <class T>
 struct OperandLanes {
   OperandLanes(const Warp& warp, Slot slot) : values(warp.values<Held<T>>(slot)) {}

@@ -20,13 +20,36 @@ std::array<Held<T>*, Count> registers_from(const Instruction& instruction, const
   return registers;
 }
 
+/// By a shift where it can be, which the compiler does for many lanes at once.
+template <class T, size_t Count>
+Held<T> element_of(const Piece<T, Count>& piece, size_t index) {
+  if constexpr (sizeof(piece) == sizeof(uint32_t)) {
+    return to_held(static_cast<T>(std::bit_cast<uint32_t>(piece) >> (8 * sizeof(T) * index)));
+  } else {
+    return to_held(piece[index]);
+  }
+}
+
 template <class T, size_t Count>
 void load(const Instruction& instruction, Warp& warp, LaneMask lanes) {
   const auto results = registers_from<T, Count>(instruction, warp, 0);
   request(instruction, warp, lanes, [&](const Access& access) {
+    if (access.lanes == all_lanes) {
+      std::array<Piece<T, Count>, warp_size> pieces;
+#pragma GCC unroll 4
+      for (int lane = 0; lane < warp_size; ++lane)
+        std::memcpy(&pieces[lane], access.data[lane], sizeof(pieces[lane]));
+#pragma GCC unroll 4
+      for (size_t i = 0; i < Count; ++i) {
+        Held<T>* __restrict values = results[i];
+        for (int lane = 0; lane < warp_size; ++lane) values[lane] = element_of(pieces[lane], i);
+      }
+      return;
+    }
     for (const int lane : EachLane{access.lanes}) {
       Piece<T, Count> piece;
       std::memcpy(&piece, access.data[lane], sizeof(piece));
+#pragma GCC unroll 4
       for (size_t i = 0; i < Count; ++i) results[i][lane] = to_held(piece[i]);
     }
   });
@@ -55,6 +78,7 @@ void store(const Instruction& instruction, Warp& warp, LaneMask lanes) {
     LaneMask unchanged = 0;
     for (const int lane : EachLane{access.lanes}) {
       Piece<T, Count> piece;
+#pragma GCC unroll 4
       for (size_t i = 0; i < Count; ++i) piece[i] = from_held<T>(sources[i][lane]);
       if (access.space == Space::shared &&
           std::memcmp(access.data[lane], &piece, sizeof(piece)) == 0) {

@@ -20,6 +20,8 @@ inline bool take_ordering(Decoding& decoding) {
 template <class Move>
 void request(const Instruction& instruction, Warp& warp, LaneMask lanes, const Move& move) {
   Access access(instruction.space, instruction.access, instruction.bytes, warp.index, lanes);
+  access.elements = std::max<int>(instruction.result_count, 1);
+  access.computed_elements = instruction.computed_results;
   const Slot base = instruction.slots[instruction.result_count];
   const uint64_t offset = instruction.offset;
   if (instruction.has_short_address) {
@@ -35,7 +37,8 @@ void request(const Instruction& instruction, Warp& warp, LaneMask lanes, const M
   for (LaneMask left = lanes; left != 0; left &= ~access.lanes) {
     if (instruction.space == Space::generic) {
       access.space = space_of(access.addresses[first_lane(left)]);
-      access.lanes = access.uninitialised = 0;
+      access.lanes = 0;
+      access.uninitialised_lane = -1;
       for (const int lane : EachLane{left}) {
         if (space_of(access.addresses[lane]) != access.space) continue;
         access.lanes |= lane_bit(lane);

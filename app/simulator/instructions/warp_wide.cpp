@@ -59,7 +59,9 @@ void shuffle(const Instruction& instruction, Warp& warp, LaneMask lanes) {
     if (Kind == Shuffle::down) source = lane + distance;
     if (Kind == Shuffle::butterfly) source = lane ^ distance;
     const bool exists = Kind == Shuffle::up ? source >= limit : source <= limit;
-    results[lane] = values[exists ? source : lane];
+    // PTX leaves open what a lane that is not here gives.
+    const uint32_t fetched = has_lane(lanes, source & 31) ? values[source & 31] : 0;
+    results[lane] = exists ? fetched : values[lane];
     if (exists) in_range |= lane_bit(lane);
   }
   warp.set_predicate(instruction.slots[1], in_range, lanes);

@@ -8,6 +8,30 @@
 #include "simulator/memory/windows.hpp"
 
 namespace warplens::sim {
+namespace {
+
+/// The lanes whose offset from `first` is past `last_offset`, or whose address is misaligned. It
+/// looks at all 32, in vectors.
+[[gnu::target_clones("avx2", "default")]] LaneMask strays_in(const Access& access, uint64_t first,
+                                                             uint64_t last_offset) {
+  const uint64_t low_bits = access.bytes - 1;
+  uint64_t strays = 0;
+  for (int lane = 0; lane < warp_size; ++lane) {
+    const uint64_t address = access.addresses[lane];
+    strays |= lane_bits<uint64_t>[lane] & (-static_cast<uint64_t>(address - first > last_offset) |
+                                           -static_cast<uint64_t>((address & low_bits) != 0));
+  }
+  return static_cast<LaneMask>(strays);
+}
+
+void note_unwritten(Access& access, int lane, const std::byte* marks) {
+  unsigned unwritten = 0;
+  for (int i = 0; i < access.bytes; ++i) unwritten |= marks[i] == std::byte{0} ? 1U << i : 0;
+  access.uninitialised_byte = access.first_bad_byte(unwritten);
+  if (access.uninitialised_byte >= 0) access.uninitialised_lane = lane;
+}
+
+}  // namespace
 
 BlockMemory::BlockMemory(const Launch& launch)
     : launch_(&launch),
@@ -51,17 +75,16 @@ void BlockMemory::locate(Access& access) {
     const int leader = first_lane(left);
     const Region region = region_near(access, access.addresses[leader]);
     if (region.bytes < bytes) refuse(access, leader, region);
-    LaneMask elsewhere = 0;
-    for (const int lane : EachLane{left}) {
-      const uint64_t address = access.addresses[lane];
-      const uint64_t offset = address - region.address;
-      if (offset > region.bytes - bytes || (address & (bytes - 1)) != 0) [[unlikely]] {
-        elsewhere |= lane_bit(lane);
-      } else {
-        access.data[lane] = region.data + offset + lane * region.lane_stride;
-      }
-    }
+    const LaneMask elsewhere = left & strays_in(access, region.address, region.bytes - bytes);
     if (has_lane(elsewhere, leader)) refuse(access, leader, region);
+    const auto point = [&access, region](int lane, size_t lane_start) {
+      access.data[lane] = region.data + (access.addresses[lane] - region.address + lane_start);
+    };
+    if ((left & ~elsewhere) == all_lanes && region.lane_stride == 0) {
+      for (int lane = 0; lane < warp_size; ++lane) point(lane, 0);
+    } else {
+      for (const int lane : EachLane{left & ~elsewhere}) point(lane, lane * region.lane_stride);
+    }
     if (region.written != nullptr) track_writing(access, left & ~elsewhere, region);
     left = elsewhere;
   }
@@ -76,7 +99,7 @@ void BlockMemory::track_writing(Access& access, LaneMask lanes, const Region& re
     for (const int lane : EachLane{lanes}) {
       std::byte* marks = region.written + (access.data[lane] - region.data);
       if (std::memcmp(marks, whole.data(), Bytes) == 0) continue;
-      if (checks) access.uninitialised |= lane_bit(lane);
+      if (checks && access.uninitialised_lane < 0) note_unwritten(access, lane, marks);
       if (access.kind != AccessKind::load) std::memcpy(marks, whole.data(), Bytes);
     }
   };

@@ -165,7 +165,9 @@ class Parser {
   static Location location_at(const Place& place, uint64_t outer_site) {
     uint64_t site = outer_site;
     for (const uint32_t part : place) site = (site + part + 1) * 0x9e3779b97f4a7c15;
-    return {static_cast<int>(place[0]), static_cast<int>(place[1]), site};
+    const auto file = static_cast<int>(place[0]);
+    const auto line = static_cast<int>(place[1]);
+    return {file, line, file, line, site};
   }
 
   void read_location() {

@@ -61,6 +61,9 @@ struct Location {
   /// The innermost inlined call that lies in the function's own file.
   int file = 0;
   int line = 0;
+  /// Where the code itself was written.
+  int own_file = 0;
+  int own_line = 0;
   /// Equal for copies of one place in the source, reached by the same calls.
   uint64_t site = 0;
 };

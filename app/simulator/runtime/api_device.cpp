@@ -67,6 +67,19 @@ cudaError_t cudaDeviceSynchronize() {
   return call([](Runtime&) {});
 }
 
+// These tune caches and stacks, which the simulator has not.
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
+  return cudaDeviceSynchronize();
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* /*function*/, cudaFuncCache /*preference*/) {
+  return cudaDeviceSynchronize();
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*value*/) {
+  return cudaDeviceSynchronize();
+}
+
 /// Memory outlives it here, since the program around a student's code may hold some.
 cudaError_t cudaDeviceReset() {
   Runtime::last_error() = cudaSuccess;
