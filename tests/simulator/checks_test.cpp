@@ -87,7 +87,7 @@ INSTANTIATE_TEST_SUITE_P(
         KnownFault{"barrier_in_a_branch", barrier, 32, "goes round it"},
         KnownFault{"endless_with_barrier", budget, 0, "never end", cudaErrorLaunchTimeout},
         KnownFault{"unwritten_member", uninitialised, 0, "byte 1020 of the shared array points"},
-        KnownFault{"unguarded_maximum", race, 0, "a write of byte 0 of the shared array most"},
+        KnownFault{"unguarded_maximum", race, 1, "a write of byte 0 of the shared array most"},
         KnownFault{"two_barriers", barrier, 6, "waits at another"},
         KnownFault{"absent_lanes", barrier, 16, "never comes"},
         KnownFault{"endless", budget, 0, "100000 instructions", cudaErrorLaunchTimeout},

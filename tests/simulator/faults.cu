@@ -140,9 +140,12 @@ __global__ void unguarded_maximum(Arrays a) {
   most = 0;
   __syncthreads();
   const int own = a.in[threadIdx.x] + 1;
-  for (int seen = most; seen < own;) {
-    if (Mended) seen = atomicCAS(&most, seen, own);
-    if (!Mended) most = seen = own;  // unguarded_maximum
+  int seen = most;
+  if (Mended) {
+    while (seen < own) seen = atomicCAS(&most, seen, own);
+  } else {
+    __syncthreads();
+    if (seen < own) most = own;  // unguarded_maximum
   }
 }
 
