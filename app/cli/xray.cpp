@@ -75,14 +75,14 @@ void print_summary(const StepReport& report, const sim::Observations& seen, bool
 bool xray(const XrayOptions& options, const std::string& device_name) {
   const Request request = make_request(options, device_name);
   const Report report = Dispatcher().run_and_check(request, ProgressLine().token());
-  if (!report.done() || !report.steps[0].simulated) {
+  if (!report.done()) {
     for (const sim::Finding& finding : report.findings) {
       if (!finding.is_fatal()) say(describe(finding));
     }
     throw Error(std::format("cannot run {}: {}", request.steps[0].version, report.message));
   }
   const StepReport& step = report.steps[0];
-  const Simulated& simulated = *step.simulated;
+  const Simulated simulated = step.simulated.value_or(Simulated{});
   const std::optional<sim::BlockChoice>& choice = request.simulation.follow;
   const sim::Trace* trace = choice ? &expect_trace(simulated.seen, *choice, options.warp) : nullptr;
 

@@ -25,9 +25,10 @@ struct nlohmann::adl_serializer<std::variant<T...>> {
   }
   static void from_json(const json& from, std::variant<T...>& value) {
     const auto which = from.at(0).get<size_t>();
-    size_t index = 0;
-    if (!((index++ == which && (value = from.at(1).get<T>(), true)) || ...))
+    if (which >= sizeof...(T))
       throw warplens::Error("a message from the other end of the pipe is of an unknown kind");
+    size_t index = 0;
+    ((index++ == which ? void(value = from.at(1).get<T>()) : void()), ...);
   }
 };
 

@@ -50,7 +50,7 @@ void SharedCheck::synchronise_lanes(int warp, LaneMask lanes, LaneMask live) {
 }
 
 inline bool SharedCheck::races(const Touch& earlier, int thread) const {
-  if (earlier.time < last_barrier_ || earlier.thread == thread) return false;
+  if (earlier.time < last_barrier_ || std::cmp_equal(earlier.thread, thread)) return false;
   if (earlier.thread / warp_size != thread / warp_size) return true;
   const WarpClock& clock = clocks_[thread / warp_size];
   return earlier.time >= clock.whole &&

@@ -66,8 +66,8 @@ void decode_with_carry(Decoding& decoding) {
   Symbols& symbols = decoding.symbols();
   decoding.write(decoding.term(0), type);
   decoding.write(decoding.take("cc") ? symbols.carry() : symbols.new_register(Width::predicate));
-  for (size_t i = 1; i <= (term >= CarriedTerm::low_product ? 3 : 2); ++i)
-    decoding.read(decoding.term(i), type);
+  const size_t operands = term >= CarriedTerm::low_product ? 3 : 2;
+  for (size_t i = 1; i <= operands; ++i) decoding.read(decoding.term(i), type);
   decoding.read(opcode.ends_with('c') ? symbols.carry() : symbols.constant(0, Width::predicate));
 }
 

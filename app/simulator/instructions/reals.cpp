@@ -23,22 +23,16 @@ void decode_multiply_add(Decoding& decoding) {
   });
 }
 
-/// A NaN loses to any number, and -0 is less than +0.
+/// A NaN loses to any number, and -0 is less than +0. Of two equal numbers, the least has the bits
+/// of either and the greatest those of both.
+template <class Order, class OfEquals>
 void decode_real_extreme(Decoding& decoding) {
   with_real(decoding, [&]<class T>(T) {
-    if (decoding.opcode() == "min") {
-      compute_real(decoding, [](T a, T b) {
-        const T least = a < b ? a : b;
-        const T settled = a == b ? from_held<T>(to_held(a) | to_held(b)) : least;
-        return std::isnan(b) ? a : settled;
-      });
-    } else {
-      compute_real(decoding, [](T a, T b) {
-        const T most = a > b ? a : b;
-        const T settled = a == b ? from_held<T>(to_held(a) & to_held(b)) : most;
-        return std::isnan(b) ? a : settled;
-      });
-    }
+    compute_real(decoding, [](T a, T b) {
+      const T first = Order{}(a, b) ? a : b;
+      const T settled = a == b ? from_held<T>(OfEquals{}(to_held(a), to_held(b))) : first;
+      return std::isnan(b) ? a : settled;
+    });
   });
 }
 
@@ -82,8 +76,8 @@ Opcodes real_opcodes() {
           {"div", decode_arithmetic<std::divides<>>},
           {"fma", decode_multiply_add},
           {"mad", decode_multiply_add},
-          {"min", decode_real_extreme},
-          {"max", decode_real_extreme},
+          {"min", decode_real_extreme<std::less<>, std::bit_or<>>},
+          {"max", decode_real_extreme<std::greater<>, std::bit_and<>>},
           {"abs", decode_sign},
           {"neg", decode_sign},
           {"copysign", decode_sign},

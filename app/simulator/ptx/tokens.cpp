@@ -34,6 +34,14 @@ bool read_whole(std::string_view text, auto& value, How... how) {
   return error == std::errc() && end == text.end();
 }
 
+/// `marker` is the letter after a leading zero.
+bool read_integer(std::string_view text, char marker, uint64_t& value) {
+  if (text.ends_with('U')) text.remove_suffix(1);
+  if (marker == 'x' || marker == 'b')
+    return read_whole(text.substr(2), value, marker == 'x' ? 16 : 2);
+  return read_whole(text, value, text.starts_with('0') ? 8 : 10);
+}
+
 }  // namespace
 
 Tokens::Tokens(std::string_view text) : text_(text) { advance(); }
@@ -90,7 +98,7 @@ void Tokens::skip_past(std::string_view token) {
 
 Term Tokens::number() {
   const bool negative = accept("-");
-  std::string_view text = token_;
+  const std::string_view text = token_;
   const char marker =
       text.size() > 2 && text[0] == '0' ? static_cast<char>(std::tolower(text[1])) : '\0';
   Term term;
@@ -104,12 +112,7 @@ Term Tokens::number() {
     term = {.number = std::bit_cast<uint64_t>(negative ? -value : value),
             .form = Term::Number::double_bits};
   } else {
-    if (text.ends_with('U')) text.remove_suffix(1);
-    if (marker == 'x' || marker == 'b') {
-      valid = read_whole(text.substr(2), term.number, marker == 'x' ? 16 : 2);
-    } else {
-      valid = read_whole(text, term.number, text.starts_with('0') ? 8 : 10);
-    }
+    valid = read_integer(text, marker, term.number);
     if (negative) term.number = -term.number;
   }
   if (!valid) fail();

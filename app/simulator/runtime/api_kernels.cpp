@@ -10,7 +10,7 @@ namespace {
 
 /// What stands between <<< and >>>. A launch's arguments may themselves launch, hence the stack.
 std::vector<cudaLaunchConfig_t>& pending_configurations() {
-  thread_local std::vector<cudaLaunchConfig_t> stack;
+  static thread_local std::vector<cudaLaunchConfig_t> stack;
   return stack;
 }
 

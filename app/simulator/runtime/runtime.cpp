@@ -9,7 +9,7 @@ Runtime& Runtime::instance() {
 }
 
 cudaError_t& Runtime::last_error() {
-  thread_local cudaError_t error = cudaSuccess;
+  static thread_local cudaError_t error = cudaSuccess;
   return error;
 }
 
@@ -48,7 +48,7 @@ const char* Runtime::last_lack() {
 }
 
 Stream& Runtime::stream(cudaStream_t handle) {
-  thread_local Stream own_stream;
+  static thread_local Stream own_stream;
   if (handle == cudaStreamPerThread) return own_stream;
   return handle == nullptr || handle == cudaStreamLegacy ? default_stream_ : streams[handle];
 }

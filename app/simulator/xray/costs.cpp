@@ -1,6 +1,7 @@
 #include "simulator/xray/costs.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "simulator/memory/windows.hpp"
 
@@ -14,7 +15,8 @@ class Addresses {
  public:
   Addresses(const Access& access, LaneMask lanes) {
     for (const int lane : EachLane{lanes}) sorted_[size_++] = access.addresses[lane];
-    if (!std::is_sorted(begin(), end())) std::sort(sorted_.begin(), sorted_.begin() + size_);
+    const std::span used(sorted_.data(), size_);
+    if (!std::ranges::is_sorted(used)) std::ranges::sort(used);
   }
 
   [[nodiscard]] const uint64_t* begin() const { return sorted_.data(); }
