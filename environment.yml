@@ -22,3 +22,4 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - font-ttf-ibm-plex-sans=1.1.0
+  - font-ttf-source-code-pro=2.038

@@ -11,6 +11,7 @@ add_library(warplens_cli STATIC
   options.cpp
   progress_line.cpp
   speed_table.cpp
+  studies.cpp
   window.cpp
   xray.cpp
   xray_counts.cpp

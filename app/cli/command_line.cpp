@@ -44,6 +44,7 @@ void describe(CLI::App& command, WindowOptions& options) {
   command.add_option("IMAGE", options.images, "Images to open in the window");
   command.add_option("--op", options.operation, "The filter to start with");
   add_step(command, options.step);
+  command.add_option("--view", options.view, "picture, inside, source, warps or why, and a /part");
   command.add_option("--screenshot", options.screenshot, "Save a picture of the window, and exit");
   command.add_option("--window", options.window_size, "The window's size")->type_name("WxH");
 }
@@ -168,6 +169,8 @@ int parse_and_run(int argc, char** argv) {
     return list(list_as_json);
   }).add_flag("--json", list_as_json, "Print JSON");
   add_command("devices", "Describe the GPUs, the driver, OpenGL and interop", devices);
+  add_command("studies", "Measure the window's studies on a GPU, and print their record",
+              [&] { return record_studies(device); });
   add_command("worker", "Serve another Warplens through standard input and output", [] {
     serve_as_worker();
     return true;

@@ -11,6 +11,7 @@ struct WindowOptions {
   StepOptions step;
   std::string screenshot;
   std::string window_size;
+  std::string view = "picture";
 };
 
 struct ApplyOptions {
@@ -65,6 +66,7 @@ bool apply(const ApplyOptions& options, const std::string& device_name);
 bool bench(const BenchOptions& options, const std::string& device_name);
 bool check(const CheckOptions& options, const std::string& device_name);
 bool xray(const XrayOptions& options, const std::string& device_name);
+bool record_studies(const std::string& device_name);
 bool list(bool json);
 bool devices();
 

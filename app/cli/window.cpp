@@ -16,10 +16,7 @@ void refuse_unknown_command(const std::vector<std::string>& images) {
   const std::filesystem::path first = images[0];
   std::error_code unreadable;
   if (first.has_extension() || first.has_parent_path() || exists(first, unreadable)) return;
-  throw UsageError(
-      std::format("'{}' is no file and no command; the commands are apply, bench, check, xray, "
-                  "list, devices and worker",
-                  images[0]));
+  throw UsageError(std::format("'{}' is no file and no command; --help lists them", images[0]));
 }
 
 gui::Start make_start(const WindowOptions& options, const std::string& device_name) {
@@ -38,6 +35,7 @@ gui::Start make_start(const WindowOptions& options, const std::string& device_na
   resolve(step, start.device.is_gpu() ? start.device : Device::simulator());
   if (!options.operation.empty() || step != Step{operation}) start.step = step;
   if (!options.window_size.empty()) start.window_size = parse_size(options.window_size);
+  start.navigation = gui::Navigation::parse(options.view);
   return start;
 }
 

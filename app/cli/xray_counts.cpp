@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "cli/xray_output.hpp"
-#include "embedded/embedded.hpp"
+#include "embedded/kernel_sources.hpp"
 #include "engine/xray.hpp"
 #include "simulator/wording.hpp"
 
@@ -90,7 +90,7 @@ void print_launches(const Simulated& simulated) {
 }
 
 void print_source(const std::string& file, const std::map<int, Counts>& counted) {
-  const std::vector<std::string_view> source = source_lines(file);
+  const std::vector<std::string_view> source = kernel_source(sim::short_path(file));
   std::vector<CountedRow> rows;
   for (int line = counted.begin()->first; line <= counted.rbegin()->first; ++line) {
     const bool has_text = line > 0 && std::cmp_less_equal(line, source.size());
@@ -102,15 +102,6 @@ void print_source(const std::string& file, const std::map<int, Counts>& counted)
 }
 
 }  // namespace
-
-std::vector<std::string_view> source_lines(const std::string& file) {
-  const std::string name = "kernels/" + sim::short_path(file);
-  std::vector<std::string_view> lines;
-  if (!is_embedded(name)) return lines;
-  for (const auto line : embedded_file(name) | std::views::split('\n'))
-    lines.emplace_back(line.begin(), line.end());
-  return lines;
-}
 
 void print_counts(const Simulated& simulated) {
   print_launches(simulated);

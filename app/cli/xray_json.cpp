@@ -1,6 +1,7 @@
 #include <format>
 
 #include "cli/xray_output.hpp"
+#include "embedded/kernel_sources.hpp"
 #include "engine/xray.hpp"
 #include "simulator/lanes.hpp"
 #include "simulator/wording.hpp"
@@ -21,7 +22,7 @@ Json launch_to_json(const sim::LaunchCounts& launch, bool is_counted) {
               {"block", launch.block}};
   if (!is_counted) return object;
   object.update(counts_to_json(launch.total));
-  const std::vector<std::string_view> source = source_lines(launch.file);
+  const std::vector<std::string_view> source = kernel_source(sim::short_path(launch.file));
   Json lines = Json::array();
   for (const auto& [line, counts] : launch.lines) {
     const bool has_text = line > 0 && std::cmp_less_equal(line, source.size());

@@ -14,8 +14,4 @@ void print_trace(const Simulated& simulated, const sim::Trace& trace, int warp);
 /// All of both.
 Json xray_to_json(const StepReport& report, const Simulated& simulated);
 
-/// The lines of a file that is built into the program, by the path that it had then. None for any
-/// other file, such as CUB's.
-std::vector<std::string_view> source_lines(const std::string& file);
-
 }  // namespace warplens::cli

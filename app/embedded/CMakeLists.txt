@@ -22,6 +22,9 @@ foreach(weight Regular SemiBold)
   embed(fonts/${weight}.ttf "${WARPLENS_FONT_${weight}}")
 endforeach()
 
+find_file(WARPLENS_FONT_Code SourceCodePro-Regular.ttf PATH_SUFFIXES fonts REQUIRED)
+embed(fonts/Code.ttf "${WARPLENS_FONT_Code}")
+
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS "${paths}")
 add_library(warplens_embedded STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

@@ -7,7 +7,10 @@ add_library(warplens_engine STATIC
   gpu_health.cpp
   gpu_run.cpp
   gpus.cpp
+  inspector.cpp
   launches.cpp
+  occupancy.cpp
+  pixel_trace.cpp
   report.cpp
   resolve.cpp
   runner.cpp

@@ -4,6 +4,7 @@
 
 #include "core/convert.hpp"
 #include "engine/cpu_run.hpp"
+#include "engine/inspector.hpp"
 #include "engine/launches.hpp"
 #include "engine/resolve.hpp"
 #include "engine/simulated_run.hpp"
@@ -130,7 +131,22 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   stage_input(report, source, timing.upload_again);
 
   StepSetup setup(step, report.input);
-  measure(report, request, setup, cancel);
+  if (request.inspect == Request::Inspect::nothing) {
+    measure(report, request, setup, cancel, {});
+  } else {
+    Inspector inspector(step, source, report.device);
+    const bool of_steps = request.inspect == Request::Inspect::steps;
+    measure(report, request, setup, cancel, [&](const StepShown& shown) {
+      cancel.throw_if_cancelled();
+      if (of_steps) inspector.note_step(shown);
+    });
+    if (report.simulated && report.simulated->seen.trace) {
+      inspector.note_barriers(*report.simulated->seen.trace);
+    } else if (!of_steps) {
+      inspector.note_stages(setup, setup.results());
+    }
+    report.inside = std::move(inspector.inside);
+  }
   if (is_simulated && request.simulation.follow) {
     report.drop_images();  // Most of the result was never made.
     return report;
@@ -149,19 +165,25 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
 }
 
 void Engine::measure(StepReport& report, const Request& request, StepSetup& setup,
-                     const CancelToken& cancel) {
+                     const CancelToken& cancel,
+                     const std::function<void(const StepShown&)>& on_step) {
   const Operation& operation = find_operation(report.step.operation);
   const Timing& timing = request.timing;
   const Launch launch = operation.bind(setup.binding(), setup);
   if (!report.device.is_gpu()) {
-    CpuRun run(pool_, cancel, timing.limit);
+    std::optional<ThreadPool> own_pool;
+    CpuRun run(timing.cpu_threads > 0 ? own_pool.emplace(timing.cpu_threads) : pool_, cancel,
+               timing.limit);
+    run.on_step = on_step;
     take_samples(report, request, run, launch, setup, cancel);
     return;
   }
   GpuRun& run = *state_of(report.device).gpu_run;
+  run.on_step = {};
   if (simulator_ != nullptr) {
     report.launches = capture_launches(run, launch);
-    SimulatedRun simulated(*simulator_, run, setup, request.simulation, cancel, report.launches);
+    run.on_step = on_step;
+    SimulatedRun simulated(*simulator_, run, setup, request, cancel, report.launches);
     take_samples(report, request, simulated, launch, setup, cancel);
     report.simulated = simulated.result();
     return;
@@ -171,7 +193,9 @@ void Engine::measure(StepReport& report, const Request& request, StepSetup& setu
   run.set_method({.hold_stream = timing.warm_up && !operation.teaches_launch_gaps,
                   .cold_cache = timing.cold_cache});
   report.cold_cache = timing.cold_cache;
+  run.on_step = on_step;
   take_samples(report, request, run, launch, setup, cancel);
+  run.on_step = {};
   if (timing.explain) report.launches = capture_launches(run, launch);
 }
 

@@ -35,7 +35,7 @@ class Engine final : public Runner {
   StepReport run_step(const Request& request, const Step& step, const Image& source,
                       const CancelToken& cancel);
   void measure(StepReport& report, const Request& request, StepSetup& setup,
-               const CancelToken& cancel);
+               const CancelToken& cancel, const std::function<void(const StepShown&)>& on_step);
   double copy_rate(Device device);
 
   ThreadPool pool_{usable_cores()};

@@ -26,11 +26,9 @@ Graph capture(GpuRun& run, const Launch& launch) {
   return graph;
 }
 
-KernelLaunch describe(cudaGraphNode_t node) {
-  cudaKernelNodeParams parameters{};
+KernelLaunch describe(const cudaKernelNodeParams& parameters) {
   cudaFuncAttributes attributes{};
   const char* name = nullptr;
-  check_cuda(cudaGraphKernelNodeGetParams(node, &parameters));
   check_cuda(cudaFuncGetAttributes(&attributes, parameters.func));
   check_cuda(cudaFuncGetName(&name, parameters.func));
   const auto as_array = [](dim3 size) { return std::array{size.x, size.y, size.z}; };
@@ -52,11 +50,15 @@ std::vector<KernelLaunch> kernels_in(const Graph& graph) {
     cudaGraphNodeType type{};
     check_cuda(cudaGraphNodeGetType(node, &type));
     if (type != cudaGraphNodeTypeKernel) continue;
-    const KernelLaunch next = describe(node);
+    cudaKernelNodeParams parameters{};
+    check_cuda(cudaGraphKernelNodeGetParams(node, &parameters));
+    KernelLaunch next = describe(parameters);
     const auto same = std::ranges::find_if(launches, [&](const KernelLaunch& seen) {
       return seen.kernel == next.kernel && seen.grid == next.grid && seen.block == next.block;
     });
     if (same == launches.end()) {
+      next.occupancy = occupancy_of(parameters.func, static_cast<int>(sim::volume(next.block)),
+                                    parameters.sharedMemBytes);
       launches.push_back(next);
     } else {
       ++same->count;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace warplens {
 
@@ -15,6 +17,20 @@ struct MemoryRegion {
   size_t pitch = 0;
   int element_bytes = 0;
   int width = 0;
+
+  [[nodiscard]] int height() const { return pitch == 0 ? 0 : static_cast<int>(bytes / pitch); }
 };
+
+/// The one whose pixels are mapped to blocks: the first output with the shape of the input, upright
+/// or transposed, or else the input, which comes first.
+inline const MemoryRegion& mapped_region(const std::vector<MemoryRegion>& regions) {
+  const auto shape = [](const MemoryRegion& region) {
+    return std::minmax({region.width, region.height()});
+  };
+  for (const MemoryRegion& region : regions) {
+    if (region.is_output && shape(region) == shape(regions[0])) return region;
+  }
+  return regions.at(0);
+}
 
 }  // namespace warplens

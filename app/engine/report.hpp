@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/memory_region.hpp"
+#include "engine/occupancy.hpp"
 #include "engine/request.hpp"
 #include "engine/samples.hpp"
 
@@ -24,6 +25,7 @@ struct KernelLaunch {
   int registers = 0;
   size_t shared_bytes = 0;
   int count = 1;
+  Occupancy occupancy = {};
 };
 
 struct Verdict {
@@ -51,6 +53,8 @@ struct Simulated {
   sim::Observations seen;
   std::vector<MemoryRegion> regions;  ///< For naming the addresses of a trace.
   std::optional<Size> reduced_from = {};
+  /// For each pixel of `mapped_region`, its block as `Observations::owners` numbers them.
+  Image owners = {};
 
   [[nodiscard]] sim::Counts total() const {
     sim::Counts sum;
@@ -63,6 +67,11 @@ struct Simulated {
 inline constexpr const char* tensor_fallback_note =
     "the tensor cores ran their fallback, the smaller shapes of compute capability 7.5";
 
+struct Inside {
+  std::vector<Slide> stages;
+  std::vector<Slide> steps;
+};
+
 struct StepReport {
   /// As it ran: `best`, the defaults and the block size are filled in.
   Step step;
@@ -73,6 +82,7 @@ struct StepReport {
   std::vector<Image> outputs;  ///< What they wrote.
   Image picture;               ///< A filter's result, with its alpha seen to.
   Illustration illustration;   ///< What stands for a primitive's.
+  Inside inside;
 
   std::vector<StageTime> before;  ///< Upload and conversion, where they were needed.
   std::vector<StageTime> stages;  ///< The version's own.

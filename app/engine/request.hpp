@@ -41,9 +41,13 @@ struct Timing {
   bool explain = false;
   /// A CPU version that is still running after this long is given up as too slow.
   std::optional<Seconds> limit = {};
+  /// For a CPU version. Zero for every core.
+  int cpu_threads = 0;
 };
 
 struct Request {
+  enum class Inspect : uint8_t { nothing, stages, steps };
+
   /// An image, or the size at which to make the first step's seeded random input.
   std::variant<Image, Size> input;
   /// Where GPU versions run, and what `best` means. CPU versions run on the CPU regardless.
@@ -60,7 +64,12 @@ struct Request {
   /// Make a primitive's picture or plot.
   bool illustrate = false;
 
+  /// Fill the report's `inside`. The times then mean nothing.
+  Inspect inspect = Inspect::nothing;
+
   sim::Options simulation = {};
+  /// On the simulator: note which block made each pixel.
+  bool map_blocks = false;
   /// On the simulator: shrink an image that would take much longer than this.
   std::optional<Seconds> reduce_to_take = {};
   /// In a worker: the run fails if it is still going after this long.

@@ -7,14 +7,19 @@
 namespace warplens {
 
 SimulatedRun::SimulatedRun(sim::Control& simulator, GpuRun& run, const StepSetup& setup,
-                           const sim::Options& options, CancelToken cancel,
+                           const Request& request, CancelToken cancel,
                            const std::vector<KernelLaunch>& launches)
     : simulator_(&simulator),
       run_(&run),
       setup_(&setup),
-      options_(options),
+      options_(request.simulation),
       cancel_(std::move(cancel)) {
   run.set_method({});
+  if (request.map_blocks) {
+    const MemoryRegion mapped = mapped_region(setup.regions());
+    options_.watch = {mapped.address, mapped.bytes, static_cast<size_t>(mapped.element_bytes),
+                      !mapped.is_output};
+  }
   for (const KernelLaunch& launch : launches) {
     threads_ +=
         launch.count * static_cast<double>(sim::volume(launch.grid) * sim::volume(launch.block));
@@ -47,6 +52,14 @@ RunTimes SimulatedRun::time(const Launch& launch) {
 
 Simulated SimulatedRun::result() const {
   Simulated simulated{.seen = observations_, .regions = setup_->regions()};
+  if (options_.watch) {
+    const MemoryRegion& mapped = mapped_region(simulated.regions);
+    simulated.owners = Image({mapped.width, mapped.height()}, Format::integers);
+    for (int y = 0; y < mapped.height(); ++y) {
+      std::copy_n(&observations_.owners[y * mapped.pitch / mapped.element_bytes], mapped.width,
+                  simulated.owners.view<uint32_t>().row(y));
+    }
+  }
   if (!observations_.trace) return simulated;
   for (const auto& [name, address, bytes] : observations_.trace->variables)
     simulated.regions.push_back({.name = name, .address = address, .bytes = bytes});

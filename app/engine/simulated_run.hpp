@@ -19,9 +19,8 @@ struct KernelFault : Error {
 class SimulatedRun {
  public:
   /// `launches` are those that a run will make, by which its progress is judged.
-  SimulatedRun(sim::Control& simulator, GpuRun& run, const StepSetup& setup,
-               const sim::Options& options, CancelToken cancel,
-               const std::vector<KernelLaunch>& launches);
+  SimulatedRun(sim::Control& simulator, GpuRun& run, const StepSetup& setup, const Request& request,
+               CancelToken cancel, const std::vector<KernelLaunch>& launches);
 
   /// The times are the simulator's own.
   RunTimes time(const Launch& launch);

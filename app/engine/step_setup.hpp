@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "engine/memory_region.hpp"
@@ -28,6 +29,10 @@ class StepSetup final : public Setup {
   /// The outputs and the scratch.
   [[nodiscard]] std::vector<Buffer> writable_buffers() const;
   [[nodiscard]] std::vector<MemoryRegion> regions() const;
+  /// By name, on the step's device.
+  [[nodiscard]] const std::map<std::string, std::span<const std::byte>>& exposed() const {
+    return exposed_;
+  }
 
   [[nodiscard]] int block_size() const override { return block_size_; }
   void choose(const char* operation, const char* version) override;
@@ -35,6 +40,9 @@ class StepSetup final : public Setup {
  private:
   void* allocate(size_t bytes) override;
   const void* copy_in(const void* host, size_t bytes) override;
+  void note_exposed(const char* name, const void* data, size_t bytes) override {
+    exposed_[name] = {static_cast<const std::byte*>(data), bytes};
+  }
   void own(void* object, void (*destroy)(void*)) override;
   Launch prepare_version(const char* operation, const void* job) override;
 
@@ -44,6 +52,7 @@ class StepSetup final : public Setup {
   int block_size_ = 0;
   std::vector<Buffer> scratch_;
   std::vector<Buffer> uploads_;
+  std::map<std::string, std::span<const std::byte>> exposed_;
   std::vector<std::unique_ptr<void, void (*)(void*)>> kept_;
 };
 

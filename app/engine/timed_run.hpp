@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -25,6 +26,9 @@ class TimedRun : public Run {
   /// Runs `launch` once and waits for it.
   virtual RunTimes time(const Launch& launch) = 0;
 
+  /// Hears the steps that versions show, if it is set.
+  std::function<void(const StepShown&)> on_step;
+
  protected:
   using Run::Run;
 
@@ -48,6 +52,9 @@ class TimedRun : public Run {
  private:
   void begin_stage(const char* name) final;
   void end_stage() final;
+  void note_step(const StepShown& step) final {
+    if (on_step) on_step(step);
+  }
 
   std::vector<const char*> stage_names_;
   int depth_ = 0;

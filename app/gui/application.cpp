@@ -65,7 +65,11 @@ Application::Toolkit::~Toolkit() {
 }
 
 Application::Application(const Start& start)
-    : window_(open_window(start)), toolkit_(window_.handle()), playground_(glfwPostEmptyEvent) {
+    : window_(open_window(start)),
+      toolkit_(window_.handle()),
+      playground_(glfwPostEmptyEvent),
+      pages_(glfwPostEmptyEvent) {
+  playground_.navigation = start.navigation;
   playground_.scene.choose_device(start.device);
   if (start.step) playground_.scene.adopt(*start.step);
   playground_.keep_operation = start.step.has_value();
@@ -88,7 +92,11 @@ void Application::frame() {
     playground_wait_.reset();
     return;
   }
+  const Clock::time_point start = Clock::now();
   draw();
+  std::vector<double>& times = playground_.frame_times.values;
+  times.push_back(microseconds_since(start));
+  if (times.size() > TimingHistory::length) times.erase(times.begin());
   glfwSwapBuffers(window_.handle());
 }
 
@@ -96,6 +104,7 @@ void Application::wait_for_a_reason() {
   std::optional<Seconds> wait = playground_wait_;
   const auto wake_within = [&](Seconds time) { wait = std::min(wait.value_or(time), time); };
   if (Clock::now() < animate_until_) wake_within(Seconds(1.0 / 60));
+  if (pages_.inquirer.is_busy() || pages_.inside.is_playing()) wake_within(Seconds(0.05));
   if (playground_.notice.visible() && !playground_.notice.is_error()) wake_within(Seconds(0.25));
   if (wait) {
     glfwWaitEventsTimeout(wait->count());
@@ -129,6 +138,11 @@ void Application::draw() {
   landmarks().clear();
   draw_panels();
   ImGui::Render();
+  const bool was_busy = pages_.inquirer.is_busy();
+  pages_.inquirer.end_frame();
+  // A view that has just got its answer needs further frames to settle its layout.
+  if (was_busy && !pages_.inquirer.is_busy())
+    animate_until_ = std::max(animate_until_, Clock::now() + std::chrono::milliseconds(200));
   playground_wait_ = playground_.submit_what_is_due();
 
   Size size;
@@ -155,12 +169,22 @@ void Application::draw_panels() {
   panel(
       "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12},
       [&] { draw_controls(playground_, file_dialog_); }, ImGuiWindowFlags_None);
-  panel("image", {left, top}, {all.x - left, middle - top - 1}, {0, 0},
-        [&] { image_panel_.draw(playground_); });
-  panel("bottom", {left, middle}, {all.x - left, foot - middle - 1}, {16, 10},
-        [&] { bottom_panel_.draw(playground_); });
+  const float below_tabs = top + std::round(scaled(36));
+  panel("pages", {left, top}, {all.x - left, below_tabs - top - 1}, {16, 5},
+        [&] { PageSet::draw_strip(playground_); });
+  const Page page = playground_.navigation.page;
+  if (page != Page::inside) pages_.inside.pause();
+  if (page == Page::picture) {
+    panel("image", {left, below_tabs}, {all.x - left, middle - below_tabs - 1}, {0, 0},
+          [&] { image_panel_.draw(playground_); });
+    panel("bottom", {left, middle}, {all.x - left, foot - middle - 1}, {16, 10},
+          [&] { bottom_panel_.draw(playground_); });
+  } else {
+    panel("page", {left, below_tabs}, {all.x - left, foot - below_tabs - 1}, {16, 10},
+          [&] { pages_.draw_page(playground_); });
+  }
   panel("status", {0, foot}, {all.x, all.y - foot}, {14, 5}, [&] {
-    draw_status_bar(playground_, image_panel_.readout());
+    draw_status_bar(playground_, page == Page::picture ? image_panel_.readout() : "");
     gallery_.draw(playground_.documents);
     file_dialog_.draw();
   });
@@ -191,7 +215,8 @@ Image Application::screenshot_when_settled() {
     if (playground_.notice.is_error()) throw Error(playground_.notice.message());
     if (!playground_.run_problem().empty()) throw Error(playground_.run_problem());
     const auto& shown = playground_.shown();
-    if (!enough && shown && shown->verdict.state != Verdict::State::checking) {
+    if (!enough && shown && shown->verdict.state != Verdict::State::checking &&
+        !pages_.inquirer.is_busy()) {
       animate_until_ = enough.emplace(Clock::now() + time_for_samples);
     }
   }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "gui/pages/page_set.hpp"
 #include "gui/panels/bottom_panel.hpp"
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/gallery.hpp"
@@ -16,6 +17,7 @@ struct Start {
   Device device;
   std::optional<Step> step;  ///< Without one, the filter suits the image.
   std::optional<Size> window_size;
+  Navigation navigation = {};
 };
 
 /// The window: its event loop, and the layout of its panels.
@@ -32,6 +34,7 @@ class Application {
   Image screenshot();
 
   [[nodiscard]] const Playground& playground() const { return playground_; }
+  [[nodiscard]] const PageSet& pages() const { return pages_; }
 
  private:
   /// Dear ImGui and ImPlot, from start to shutdown.
@@ -50,6 +53,7 @@ class Application {
   Window window_;
   Toolkit toolkit_;
   Playground playground_;
+  PageSet pages_;
   ImagePanel image_panel_;
   BottomPanel bottom_panel_;
   FileDialog file_dialog_;

@@ -60,7 +60,7 @@ float choose_scale(ImVec2 window_size, float monitor_scale) {
 void load_fonts() {
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  for (const char* file : {"fonts/Regular.ttf", "fonts/SemiBold.ttf"}) {
+  for (const char* file : {"fonts/Regular.ttf", "fonts/SemiBold.ttf", "fonts/Code.ttf"}) {
     const std::string_view font = embedded_file(file);
     // ImGui only reads it, whatever its signature says.
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(

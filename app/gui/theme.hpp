@@ -52,9 +52,10 @@ inline float scaled(float length) { return length * ImGui::GetStyle().FontScaleD
 /// Sets the font for a scope. Sizes are those of the design.
 class FontScope {
  public:
-  enum class Weight : uint8_t { regular, bold };
+  enum class Weight : uint8_t { regular, bold, fixed_width };
   static constexpr float body = 18;
   static constexpr float small = 16;
+  static constexpr float code = 15;
 
   explicit FontScope(float size, Weight weight = Weight::regular);
   FontScope(const FontScope&) = delete;

@@ -96,6 +96,21 @@ bool row(const char* id, std::string_view words, bool selected, ImGuiSelectableF
   return pressed;
 }
 
+std::optional<std::string> pick(const std::string& id, const std::string& current,
+                                const std::vector<std::string>& names, std::string_view tooltip) {
+  if (!ImGui::BeginCombo(("##" + id).c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) {
+    explain(id, tooltip);
+    return {};
+  }
+  std::optional<std::string> picked;
+  for (const std::string& name : names) {
+    if (ImGui::Selectable(name.c_str(), name == current)) picked = name;
+    explain(std::format("{}/{}", id, name), "");
+  }
+  ImGui::EndCombo();
+  return picked;
+}
+
 void field_label(std::string_view label) {
   ImGui::AlignTextToFramePadding();
   text(label);

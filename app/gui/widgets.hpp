@@ -5,8 +5,10 @@
 #include <imgui.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gui/theme.hpp"
 
@@ -41,6 +43,10 @@ void heading(std::string_view title);
 bool toggle_button(const char* label, bool on, float width = 0);
 /// A selectable row of a list.
 bool row(const char* id, std::string_view words, bool selected, ImGuiSelectableFlags flags = 0);
+
+/// A drop-down list. Returns the name that was picked in this frame.
+std::optional<std::string> pick(const std::string& id, const std::string& current,
+                                const std::vector<std::string>& names, std::string_view tooltip);
 
 /// Begins a line with a label, and leaves the rest of the width to the next control.
 void field_label(std::string_view label);

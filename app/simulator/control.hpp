@@ -12,6 +12,14 @@ namespace warplens::sim {
 /// The library's file. LD_PRELOAD finds it through the program's own search path.
 inline constexpr const char* library_name = "libwarplens_simulator.so";
 
+/// Memory whose elements are to be mapped to the blocks that touch them.
+struct Watch {
+  uint64_t address = 0;
+  size_t bytes = 0;
+  size_t element_bytes = 1;
+  bool reads = false;  ///< Or else writes.
+};
+
 struct Options {
   /// Look for uninitialised reads and races. The other checks cost little, and are always on.
   bool checks = true;
@@ -20,6 +28,8 @@ struct Options {
   std::optional<BlockChoice> follow = {};
   /// The instructions that one block's warps may run together.
   uint64_t instruction_budget = 200'000'000;
+  bool keep_ptx = false;
+  std::optional<Watch> watch = {};
 };
 
 /// Called many times a second, by one thread at a time, with how many threads of the launches so

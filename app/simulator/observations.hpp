@@ -11,6 +11,10 @@ namespace warplens::sim {
 
 inline constexpr int warp_size = 32;
 
+/// What memory holds before it is written. Not zero, on which a kernel that forgets to clear its
+/// memory would pass.
+inline constexpr uint8_t unwritten_byte = 0xcd;
+
 /// A bit for each lane of a warp.
 using LaneMask = uint32_t;
 
@@ -124,6 +128,7 @@ struct LaunchCounts {
   Triple block = {};
   Counts total = {};
   std::vector<LineCounts> lines = {};
+  std::string ptx = {};  ///< If it was asked for, in the first launch of each kernel.
 };
 
 enum class Space : uint8_t { global, shared, constant, texture, local, parameter, generic };
@@ -186,6 +191,9 @@ struct Observations {
   std::vector<Finding> findings;
   std::vector<LaunchCounts> launches;  ///< The counts are zero unless they were asked for.
   std::optional<Trace> trace;
+  /// For each watched element, the last block to touch it. Blocks are numbered from 1, through all
+  /// the launches.
+  std::vector<uint32_t> owners;
   /// Tensor cores were used, in the shapes of compute capability 7.5.
   bool used_tensor_cores = false;
 };

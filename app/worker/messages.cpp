@@ -62,7 +62,7 @@ static void from_json(const json& from, SharedSnapshot& snapshot) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, counts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchCounts, kernel, file, grid, block, total, lines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchCounts, kernel, file, grid, block, total, lines, ptx)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TracedAccess, warp, line, barriers_passed, space, kind, bytes,
                                    cost, lanes, addresses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedArray, name, offset, bytes)
@@ -71,7 +71,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockChoice, launch, block)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, choice, accesses, shared_arrays, variables, barriers,
                                    omitted_accesses, omitted_barriers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observations, findings, launches, trace, used_tensor_cores)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, checks, count, follow, instruction_budget)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, checks, count, follow, instruction_budget, keep_ptx)
 
 }  // namespace warplens::sim
 
@@ -88,23 +88,28 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, ordinal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, operation, version, arguments, stage_versions, block_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples, budget, warm_up, cold_cache, upload_again,
-                                   explain, limit)
+                                   explain, limit, cpu_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, input, device, steps, timing, check, poison, download,
-                                   illustrate, simulation)
+                                   illustrate, inspect, simulation, map_blocks)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageTime, name, times)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Occupancy, limits, blocks, warps_a_block, most_warps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLaunch, kernel, grid, block, registers, shared_bytes,
-                                   count)
+                                   count, occupancy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, state, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, style, x_label, y_label, x_extent, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Illustration, plot, caption)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, style, x_label, y_label, x_extent, values, x_start, lows,
+                                   marked)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, left, top, right, bottom)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Illustration, plot, caption, rings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slide, title, illustration)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inside, stages, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, flops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRegion, name, is_output, address, bytes, pitch,
                                    element_bytes, width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulated, seen, regions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, before,
-                                   stages, after, total, cold_cache, cost,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, inside,
+                                   before, stages, after, total, cold_cache, cost,
                                    copy_gigabytes_per_second, launches, verdict, simulated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps)
 
@@ -128,6 +133,10 @@ std::vector<Image*> images_in(Message& message) {
   if (auto* report = std::get_if<Report>(&message)) {
     for (StepReport& step : report->steps) {
       add_arguments(step.step);
+      if (step.simulated) images.push_back(&step.simulated->owners);
+      for (auto* slides : {&step.inside.stages, &step.inside.steps}) {
+        for (Slide& slide : *slides) images.push_back(&slide.illustration.picture);
+      }
       for (Image& output : step.outputs) images.push_back(&output);
       images.insert(images.end(),
                     {&step.source, &step.input, &step.picture, &step.illustration.picture});

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <format>
+#include <utility>
 
 namespace warplens {
 namespace {

@@ -32,8 +32,8 @@ __global__ void blur_down(ImageView<const float4> across, ImageView<uchar4> outp
 Launch prepare(const Job& job, Setup& setup) {
   const int width = job.input.width, height = job.input.height;
   check_cuda(cudaMemcpyToSymbol(weights, job.weights.data, job.weights.bytes()));
-  const ImageView<float4> across{setup.scratch<float4>(width * height).data, width, height,
-                                 size_t(width)};
+  const Span<float4> sums = setup.expose("across", setup.scratch<float4>(width * height));
+  const ImageView<float4> across{sums.data, width, height, size_t(width)};
   const dim3 block = block_2d(setup.block_size()), grid = grid_2d(width, height, block);
   return setup.launch([=](Run& run) {
     run.stage("across",

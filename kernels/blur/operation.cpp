@@ -65,6 +65,19 @@ std::vector<Arguments> awkward_arguments() {
           {{"radius", max_radius}, {"sigma", 40.0}}};
 }
 
+std::vector<Slide> show_stages(const Inspection& run) {
+  if (!run.exposed.contains("across")) return {};
+  const Size size = run.picture.size();
+  const auto across = view_as<float4>(run.exposed.at("across"));
+  const Image half_done = draw_slide(size, slide_step(size), [&](int x, int y) -> uchar4 {
+    const float4 sum = across[y * size.width + x];
+    return {to_byte(sum.x), to_byte(sum.y), to_byte(sum.z), 255};
+  });
+  return {{"across",
+           {.picture = half_done, .caption = "Blurred along its rows only, and kept as floats"}},
+          {"down", {.picture = run.outputs[0], .caption = "That, blurred down its columns"}}};
+}
+
 Operation describe() {
   return {
       .name = "blur",
@@ -89,6 +102,7 @@ Operation describe() {
       .random_input = random_bits<Format::rgba8>,
       .awkward_arguments = awkward_arguments,
       .bind_sampled_reference = bind_sampled_reference,
+      .show_stages = show_stages,
   };
 }
 

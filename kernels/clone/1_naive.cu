@@ -17,16 +17,18 @@ Launch prepare(const Job& job, Setup& setup) {
   const Field field(job, setup);
   const int threads = setup.block_size(), blocks = divide_up(field.size(), threads);
   const Launch sweeps = setup.launch([=](Run& run) {
+    field.show(run, 0, job.iterations);
     for (int sweep = 0; sweep < job.iterations; ++sweep) {
       sweep_once<<<blocks, threads, 0, run.stream>>>(field, field.values[sweep % 2],
                                                      field.values[1 - sweep % 2]);
+      field.show(run, sweep + 1, job.iterations);
     }
   });
   return with_start_and_paste_on_gpu(job, field, sweeps, field.values[job.iterations % 2], setup);
 }
 
-const Registration registration{prepare,
-                                {.idea = "A launch a sweep", .block_sizes = any_block_size}};
+const Registration registration{
+    prepare, {.idea = "A launch a sweep", .block_sizes = any_block_size, .steps = Steps::shown}};
 
 }  // namespace
 }  // namespace warplens::clone

@@ -34,6 +34,11 @@ struct Field {
     guide = setup.scratch<float>(size()).data;
   }
   __host__ __device__ int size() const { return width * height; }
+
+  /// For the window, before the first sweep and after each.
+  void show(Run& run, int sweeps_done, int iterations) const {
+    run.show_step("sweep", sweeps_done, iterations, Span<float>{values[sweeps_done % 2], size()});
+  }
 };
 
 __host__ __device__ inline float channel_level(const uchar4& pixel, int channel) {

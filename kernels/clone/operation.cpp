@@ -1,7 +1,7 @@
 #include "core/operation.hpp"
 
 #include "clone/clone.hpp"
-#include "clone/patch.hpp"
+#include "clone/slides.hpp"
 #include "core/random_image.hpp"
 
 namespace warplens::clone {
@@ -42,6 +42,17 @@ std::vector<Arguments> awkward_arguments() {
           {{"iterations", 2}, {"offset", Point{longest_side, 0}}}};
 }
 
+Illustration show_step(const Inspection& run, const Words& now, const Words& /*before*/) {
+  return show_field(run.picture, patch_for(run.arguments, run.picture.size()), view_as<float>(now));
+}
+
+std::vector<Slide> show_stages(const Inspection& run) {
+  const Patch patch = patch_for(run.arguments, run.picture.size());
+  return {{"start", show_mask(run.picture, patch)},
+          {"sweeps", show_step(run, run.exposed.at("field"), {})},
+          {"paste", {.picture = run.outputs[0], .caption = "The patch, written into the picture"}}};
+}
+
 Operation describe() {
   using enum Parameter::Type;
   return {
@@ -78,6 +89,8 @@ Operation describe() {
       .bind = bind,
       .random_input = random_bits<Format::rgba8>,
       .awkward_arguments = awkward_arguments,
+      .show_stages = show_stages,
+      .show_step = show_step,
   };
 }
 

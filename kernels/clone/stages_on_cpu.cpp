@@ -7,6 +7,7 @@ namespace warplens::clone {
 
 Launch with_start_and_paste_on_cpu(const Job& job, const Field& field, Launch sweeps,
                                    const float* result, Setup& setup) {
+  setup.expose("field", Span<const float>{result, field.size()});
   return setup.launch([=](Run& run) {
     run.stage("start", [&] {
       for (int i = 0; i < field.size(); ++i) start_cell(job, job.patch, field, i);

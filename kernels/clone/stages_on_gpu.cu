@@ -20,6 +20,7 @@ Launch with_start_and_paste_on_gpu(const Job& job, const Field& field, Launch sw
                                    const float* result, Setup& setup) {
   const ImageView<const uchar4> patch = setup.upload(job.patch);
   const int blocks = divide_up(field.size(), threads);
+  setup.expose("field", Span<const float>{result, field.size()});
   return setup.launch([=](Run& run) {
     run.stage("start", [&] { start_field<<<blocks, threads, 0, run.stream>>>(job, patch, field); });
     run.stage("sweeps", [&] { sweeps(run); });

@@ -51,6 +51,7 @@ void Registration::add(const char* operation, const char* file, const Traits& tr
   version.idea = traits.idea;
   version.file = (operation / path.filename()).string();
   version.block_sizes = traits.block_sizes;
+  version.steps = traits.steps,
   version.prepare = [=](const void* job, Setup& setup) { return invoke(prepare, job, setup); };
   if (path.extension() == ".cu") version.kind = Version::Kind::cuda;
   if (traits.library) {

@@ -22,6 +22,7 @@ struct Version {
   int library_slack = 0;
   BlockSizes block_sizes;
   std::vector<std::string> stage_choices;
+  Steps steps = Steps::hidden;
   std::function<Launch(const void* job, Setup& setup)> prepare;
 
   [[nodiscard]] bool needs_gpu() const { return kind != Kind::cpu; }

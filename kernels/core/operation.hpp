@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/illustration.hpp"
 #include "core/image.hpp"
+#include "core/inspection.hpp"
 #include "core/parameters.hpp"
 #include "core/version.hpp"
 
@@ -83,6 +83,11 @@ struct Operation {
   /// For a primitive: what to show of its outputs, given the 8-bit picture that they came from.
   /// All are on the host.
   Illustration (*illustrate)(const Image& picture, const std::vector<Image>& outputs) = nullptr;
+
+  /// What each stage produced. Without it, or with none from it, the result stands for them.
+  std::vector<Slide> (*show_stages)(const Inspection& run) = nullptr;
+  /// One step of a version that has Steps. `before` is empty for the first.
+  Illustration (*show_step)(const Inspection& run, const Words& now, const Words& before) = nullptr;
 
   /// Throws UsageError if there is none of that name.
   [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;

@@ -43,6 +43,15 @@ void allow_shared_memory(void (*kernel)(Parameters...), size_t bytes) {
                                   static_cast<int>(bytes)));
 }
 
+/// The state that one step of an algorithm has left in memory.
+struct StepShown {
+  const char* noun;
+  int number;
+  int count;
+  const void* data;
+  size_t bytes;
+};
+
 /// What a version is handed each time that it runs.
 class Run {
  public:
@@ -64,6 +73,13 @@ class Run {
   template <class T>
   void zero(Span<T> memory) const {
     check_cuda(cudaMemsetAsync(memory.data, 0, memory.bytes(), stream));
+  }
+
+  /// Offers the window's scrubber what has been enqueued so far, as "level 3 of 18". In a timed run
+  /// it does nothing.
+  template <class T>
+  void show_step(const char* noun, int number, int count, Span<T> values) {
+    note_step(StepShown{noun, number, count, values.data, values.bytes()});
   }
 
   /// For CPU versions: splits [0, count) into pieces of `grain`, calls `body(begin, end)` for each
@@ -88,6 +104,7 @@ class Run {
 
   virtual void begin_stage(const char* name) = 0;
   virtual void end_stage() = 0;
+  virtual void note_step(const StepShown& step) = 0;
   virtual void run_tasks(int count, const void* closure, void (*task)(const void*, int)) = 0;
 };
 
@@ -118,6 +135,13 @@ class Setup {
   template <class T>
   Span<T> scratch(size_t count) {
     return {static_cast<T*>(allocate(sizeof(T) * count)), static_cast<int>(count)};
+  }
+
+  /// Lets the window show what a run leaves in this memory. The name must be a string literal.
+  template <class T>
+  Span<T> expose(const char* name, Span<T> memory) {
+    note_exposed(name, memory.data, memory.bytes());
+    return memory;
   }
 
   /// Zeroed host memory, in which to lay out a table before it is uploaded.
@@ -170,6 +194,7 @@ class Setup {
 
   virtual void* allocate(size_t bytes) = 0;
   virtual const void* copy_in(const void* host, size_t bytes) = 0;
+  virtual void note_exposed(const char* name, const void* data, size_t bytes) = 0;
   virtual void own(void* object, void (*destroy)(void*)) = 0;
   virtual Launch prepare_version(const char* operation, const void* job) = 0;
 };
@@ -192,11 +217,19 @@ constexpr BlockSizes only_block_size(int threads) {
   return {.preferred = threads, .smallest = threads, .largest = threads};
 }
 
+/// Where the window's scrubber finds a version's steps.
+enum class Steps : uint8_t {
+  hidden,
+  shown,        ///< Through Run::show_step.
+  at_barriers,  ///< In the shared memory of its first kernel.
+};
+
 struct Traits {
   const char* idea = "";  ///< A few words, for lists.
   BlockSizes block_sizes = {};
   /// The operations that it runs through Setup::prepare and whose version the user may choose.
   const char* stage_choices[4] = {};
+  Steps steps = Steps::hidden;
   bool library = false;   ///< A peer: NVIDIA's code, here to be measured against.
   int library_slack = 0;  ///< What a peer's coarser rounding adds to the picture's tolerance.
 };

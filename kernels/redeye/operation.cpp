@@ -4,6 +4,7 @@
 #include "core/random_image.hpp"
 #include "redeye/eye_template.hpp"
 #include "redeye/sampled_reference.hpp"
+#include "redeye/slides.hpp"
 
 namespace warplens::redeye {
 namespace {
@@ -134,6 +135,7 @@ Operation describe() {
       .random_input = random_input,
       .awkward_arguments = awkward_arguments,
       .bind_sampled_reference = bind_sampled_reference,
+      .show_stages = show_stages,
   };
 }
 

@@ -22,11 +22,15 @@ __global__ void fold_in_half(const Value* values, int count, Range* folded) {
 Launch prepare(const Job& job, Setup& setup) {
   const int threads = setup.block_size();
   Range* ranges = setup.scratch<Range>(divide_up(job.values.size, 2)).data;
+  int levels = 1;
+  while (1 << levels < job.values.size) ++levels;
   return setup.launch([=](Run& run) {
+    int level = 0;
     const auto fold = [&](auto* values, int count) {
       const int half = divide_up(count, 2);
       Range* folded = half == 1 ? job.range : ranges;
       fold_in_half<<<divide_up(half, threads), threads, 0, run.stream>>>(values, count, folded);
+      run.show_step("level", ++level, levels, Span<Range>{folded, half});
       return half;
     };
     int left = fold(job.values.data, job.values.size);
@@ -34,8 +38,10 @@ Launch prepare(const Job& job, Setup& setup) {
   });
 }
 
-const Registration registration{
-    prepare, {.idea = "Global memory, a launch a level", .block_sizes = any_block_size}};
+const Registration registration{prepare,
+                                {.idea = "Global memory, a launch a level",
+                                 .block_sizes = any_block_size,
+                                 .steps = Steps::shown}};
 
 }  // namespace
 }  // namespace warplens::reduce

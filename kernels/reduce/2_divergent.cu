@@ -27,8 +27,10 @@ Launch prepare(const Job& job, Setup& setup) {
   return launch_levels(job, setup, fold_divergent<float>, fold_divergent<Range>);
 }
 
-const Registration registration{
-    prepare, {.idea = "A tree in shared memory, divergent", .block_sizes = whole_warps(256)}};
+const Registration registration{prepare,
+                                {.idea = "A tree in shared memory, divergent",
+                                 .block_sizes = whole_warps(256),
+                                 .steps = Steps::at_barriers}};
 
 }  // namespace
 }  // namespace warplens::reduce

@@ -26,7 +26,9 @@ Launch prepare(const Job& job, Setup& setup) {
 }
 
 const Registration registration{prepare,
-                                {.idea = "Sequential addressing", .block_sizes = whole_warps(256)}};
+                                {.idea = "Sequential addressing",
+                                 .block_sizes = whole_warps(256),
+                                 .steps = Steps::at_barriers}};
 
 }  // namespace
 }  // namespace warplens::reduce

@@ -52,6 +52,24 @@ Illustration illustrate(const Image& picture, const std::vector<Image>& outputs)
           ends[0], ends[1])};
 }
 
+Illustration show_step(const Inspection& /*run*/, const Words& now, const Words& before) {
+  const auto ranges = view_as<Range>(now);
+  const auto earlier = view_as<Range>(before);
+  const size_t shown = std::min<size_t>(ranges.size(), 256);
+  Plot plot{Plot::Style::bars, "partial range", "grey level", static_cast<double>(shown), {}};
+  for (size_t i = 0; i < shown; ++i) {
+    const bool is_empty = ranges[i].lowest > ranges[i].highest;
+    plot.lows.push_back(is_empty ? 0 : ranges[i].lowest);
+    plot.values.push_back(is_empty ? 0 : ranges[i].highest);
+    plot.marked.push_back(i < earlier.size() && (ranges[i].lowest != earlier[i].lowest ||
+                                                 ranges[i].highest != earlier[i].highest));
+  }
+  return {.plot = plot,
+          .caption = std::format("{} of {} partial ranges, each from its least to its greatest. "
+                                 "Amber ones grew in this step",
+                                 shown, ranges.size())};
+}
+
 Operation describe() {
   return {
       .name = "reduce",
@@ -68,6 +86,7 @@ Operation describe() {
       .bind = bind,
       .random_input = random_input,
       .illustrate = illustrate,
+      .show_step = show_step,
   };
 }
 

@@ -33,12 +33,15 @@ Launch prepare(const Job& job, Setup& setup) {
       const int from = (steps - step) % 2;
       add_earlier<<<blocks, threads, 0, run.stream>>>(buffers[from], buffers[1 - from], count,
                                                       1 << step);
+      run.show_step("step", step + 1, steps, Span<unsigned>{buffers[1 - from], count});
     }
   });
 }
 
-const Registration registration{
-    prepare, {.idea = "Hillis-Steele, a launch a step", .block_sizes = any_block_size}};
+const Registration registration{prepare,
+                                {.idea = "Hillis-Steele, a launch a step",
+                                 .block_sizes = any_block_size,
+                                 .steps = Steps::shown}};
 
 }  // namespace
 }  // namespace warplens::scan

@@ -41,8 +41,10 @@ __global__ void scan_blelloch(Span<const unsigned> values, unsigned* sums, unsig
 
 Launch prepare(const Job& job, Setup& setup) { return launch_levels(job, setup, scan_blelloch); }
 
-const Registration registration{
-    prepare, {.idea = "Blelloch: up a tree, then down", .block_sizes = only_block_size(threads)}};
+const Registration registration{prepare,
+                                {.idea = "Blelloch: up a tree, then down",
+                                 .block_sizes = only_block_size(threads),
+                                 .steps = Steps::at_barriers}};
 
 }  // namespace
 }  // namespace warplens::scan

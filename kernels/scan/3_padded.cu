@@ -45,8 +45,10 @@ __global__ void scan_padded(Span<const unsigned> values, unsigned* sums, unsigne
 
 Launch prepare(const Job& job, Setup& setup) { return launch_levels(job, setup, scan_padded); }
 
-const Registration registration{
-    prepare, {.idea = "Blelloch without bank conflicts", .block_sizes = only_block_size(threads)}};
+const Registration registration{prepare,
+                                {.idea = "Blelloch without bank conflicts",
+                                 .block_sizes = only_block_size(threads),
+                                 .steps = Steps::at_barriers}};
 
 }  // namespace
 }  // namespace warplens::scan

@@ -29,6 +29,16 @@ Illustration illustrate(const Image& /*picture*/, const std::vector<Image>& outp
           .caption = "The running sum, modulo 2^32, climbs fastest through bright rows"};
 }
 
+Illustration show_step(const Inspection& /*run*/, const Words& now, const Words& before) {
+  const size_t stride = now.size() <= 1024 ? 1 : now.size() / 256;
+  Plot plot{Plot::Style::bars, "element", "partial sum", static_cast<double>(now.size()), {}};
+  for (size_t i = 0; i < now.size(); i += stride) {
+    plot.values.push_back(now[i]);
+    plot.marked.push_back(i < before.size() && now[i] != before[i]);
+  }
+  return {.plot = plot, .caption = "The partial sums. Amber ones changed in this step"};
+}
+
 Operation describe() {
   return {
       .name = "scan",
@@ -43,6 +53,7 @@ Operation describe() {
       .bind = bind,
       .random_input = random_bits<Format::integers>,
       .illustrate = illustrate,
+      .show_step = show_step,
   };
 }
 

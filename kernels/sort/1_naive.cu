@@ -37,12 +37,15 @@ Launch prepare(const Job& job, Setup& setup) {
       scan_bits(run);
       scatter<<<blocks, threads, 0, run.stream>>>(buffers.from(bit), buffers.to(bit), bits,
                                                   ones_before);
+      buffers.show(run, bit, 32);
     }
   });
 }
 
-const Registration registration{
-    prepare, {.idea = "A bit a pass, by scan and scatter", .block_sizes = any_block_size}};
+const Registration registration{prepare,
+                                {.idea = "A bit a pass, by scan and scatter",
+                                 .block_sizes = any_block_size,
+                                 .steps = Steps::shown}};
 
 }  // namespace
 }  // namespace warplens::sort

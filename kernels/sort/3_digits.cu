@@ -64,12 +64,15 @@ Launch prepare(const Job& job, Setup& setup) {
       scan_table(run);
       rank_and_scatter<<<blocks, threads, 0, run.stream>>>(buffers.from(pass), buffers.to(pass),
                                                            job.count, shift, starts.data);
+      buffers.show(run, pass, 32 / digit_bits);
     }
   });
 }
 
-const Registration registration{
-    prepare, {.idea = "Four bits a pass, ranked on chip", .block_sizes = whole_warps(256)}};
+const Registration registration{prepare,
+                                {.idea = "Four bits a pass, ranked on chip",
+                                 .block_sizes = whole_warps(256),
+                                 .steps = Steps::shown}};
 
 }  // namespace
 }  // namespace warplens::sort

@@ -155,6 +155,7 @@ Launch prepare_tiles(const Job& job, Setup& setup) {
       sweep<Keys><<<tiles, threads, shared, run.stream>>>(buffers.from(pass), buffers.to(pass),
                                                           job.count, pass, &words[pass * radix],
                                                           &words[(passes + pass * tiles) * radix]);
+      buffers.show(run, pass, passes);
     }
   });
 }
@@ -164,8 +165,10 @@ Launch prepare(const Job& job, Setup& setup) {
                                : prepare_tiles<large_keys>(job, setup);
 }
 
-const Registration registration{
-    prepare, {.idea = "A byte a pass, one sweep each", .block_sizes = only_block_size(threads)}};
+const Registration registration{prepare,
+                                {.idea = "A byte a pass, one sweep each",
+                                 .block_sizes = only_block_size(threads),
+                                 .steps = Steps::shown}};
 
 }  // namespace
 }  // namespace warplens::sort

@@ -29,6 +29,16 @@ Illustration illustrate(const Image& picture, const std::vector<Image>& outputs)
           .caption = "The same pixels, sorted by grey level"};
 }
 
+Illustration show_step(const Inspection& run, const Words& now, const Words& before) {
+  return {
+      .picture = gather_pixels(run.picture, {now.data(), static_cast<int>(now.size())},
+                               slide_step(run.picture.size(), 800)),
+      .caption =
+          now == before
+              ? "Nothing moved: a grey level has 8 bits, but a key has 32"
+              : "The pixels in the order of the bits that have been sorted so far, lowest first"};
+}
+
 Operation describe() {
   return {
       .name = "sort",
@@ -44,6 +54,7 @@ Operation describe() {
       .bind = bind,
       .random_input = random_bits<Format::integers>,
       .illustrate = illustrate,
+      .show_step = show_step,
   };
 }
 

@@ -35,6 +35,11 @@ class PassBuffers {
     return pass == 0 ? job_.input : to(pass - 1).read_only();
   }
 
+  /// For the window, once this pass is enqueued.
+  void show(Run& run, int pass, int passes) const {
+    run.show_step("pass", pass + 1, passes, Span<unsigned>{to(pass).values, job_.count});
+  }
+
  private:
   Job job_;
   Pairs<unsigned> spare_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/random_image.hpp"
+#include "tonemap/slides.hpp"
 #include "tonemap/tonemap.hpp"
 
 namespace warplens::tonemap {
@@ -57,6 +58,7 @@ Operation describe() {
       .bind = bind,
       .random_input = random_input,
       .awkward_arguments = awkward_arguments,
+      .show_stages = show_stages,
   };
 }
 

@@ -61,10 +61,11 @@ struct Intermediates {
   Span<unsigned> darker_pixels;
 
   Intermediates(const Job& job, Setup& setup)
-      : log_luminances(setup.scratch<float>(job.input.pixel_count())),
-        range(setup.scratch<reduce::Range>(1).data),
-        counts(setup.scratch<unsigned>(job.bins)),
-        darker_pixels(setup.scratch<unsigned>(job.bins)) {}
+      : log_luminances(
+            setup.expose("log luminance", setup.scratch<float>(job.input.pixel_count()))),
+        range(setup.expose("range", setup.scratch<reduce::Range>(1)).data),
+        counts(setup.expose("counts", setup.scratch<unsigned>(job.bins))),
+        darker_pixels(setup.expose("darker pixels", setup.scratch<unsigned>(job.bins))) {}
 
   [[nodiscard]] reduce::Job reduce_job() const { return {log_luminances.read_only(), range}; }
   [[nodiscard]] histogram::Job histogram_job() const {

@@ -26,9 +26,8 @@ class Counting : public OnTheSimulator {
     const DeviceArray<int> to(128);
     const sim::LaunchCounts counts =
         count([&] { return launch(kernel, {1, 32}, indices.data(), from.data(), to.data()); });
-    return std::find_if(counts.lines.rbegin(), counts.lines.rend(),
-                        [](const auto& line) { return line.counts.store_requests > 0; })
-        ->counts;
+    const auto stores = [](const auto& line) { return line.counts.store_requests > 0; };
+    return std::ranges::find_if(counts.lines.rbegin(), counts.lines.rend(), stores)->counts;
   }
 
   /// The actual cost and the ideal.

@@ -41,6 +41,7 @@ class WindowTest : public testing::Test {
   Rgba colour_at(ImVec2 in_window);
 
   [[nodiscard]] const gui::Playground& playground() const { return application_->playground(); }
+  [[nodiscard]] const gui::PageSet& pages() const { return application_->pages(); }
   [[nodiscard]] const StepReport& shown() const;
   /// Saves an image in the test's folder, and returns its path.
   std::string file_of(const std::string& name, const Image& image);

@@ -1,44 +1,10 @@
 #include "gui/display/view_renderer.hpp"
 
 #include <cmath>
-#include <format>
 
-#include "core/errors.hpp"
-#include "embedded/embedded.hpp"
 #include "gui/theme.hpp"
 
 namespace warplens::gui {
-namespace {
-
-void attach_shader(GLuint program, GLenum stage, std::string_view file) {
-  const std::string_view source = embedded_file(file);
-  const GLchar* text = source.data();
-  const auto length = static_cast<GLint>(source.size());
-  const GLuint shader = glCreateShader(stage);
-  glShaderSource(shader, 1, &text, &length);
-  glCompileShader(shader);
-  GLint compiled = GL_FALSE;
-  glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  std::array<GLchar, 512> log{};
-  glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
-  glAttachShader(program, shader);
-  glDeleteShader(shader);  // It now goes when the program does.
-  if (compiled == GL_FALSE)
-    throw Error(std::format("OpenGL cannot compile {}: {}", file, log.data()));
-}
-
-}  // namespace
-
-ViewRenderer::ViewRenderer() : program_(glCreateProgram()) {
-  attach_shader(program_, GL_VERTEX_SHADER, "shaders/fullscreen.vert");
-  attach_shader(program_, GL_FRAGMENT_SHADER, "shaders/view.frag");
-  glLinkProgram(program_);
-  GLint linked = GL_FALSE;
-  glGetProgramiv(program_, GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) throw Error("OpenGL cannot link the image view's shaders");
-}
-
-ViewRenderer::~ViewRenderer() { glDeleteProgram(program_); }
 
 GLuint ViewRenderer::render(const Display& display, const View& view, double tolerance) {
   const bool awaiting_reference =
@@ -59,15 +25,14 @@ GLuint ViewRenderer::render(const Display& display, const View& view, double tol
   target_.allocate(size, Format::rgba8);
   const BoundFramebuffer bound(target_.name());
   glViewport(0, 0, size.width, size.height);
-  glUseProgram(program_);
+  shader_.use();
   set_uniforms(display, static_cast<float>(tolerance));
-  glBindVertexArray(no_vertices_.name());
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  shader_.draw();
   return target_.name();
 }
 
 void ViewRenderer::set_uniforms(const Display& display, float tolerance) const {
-  const auto at = [this](const char* name) { return glGetUniformLocation(program_, name); };
+  const auto at = [this](const char* name) { return shader_.uniform(name); };
   const auto set_texture = [&](const char* name, int unit, const ImageTexture& texture) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, texture.name());

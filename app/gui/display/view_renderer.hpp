@@ -3,6 +3,7 @@
 #include <array>
 
 #include "gui/display/display.hpp"
+#include "gui/display/shader.hpp"
 #include "gui/display/view.hpp"
 
 namespace warplens::gui {
@@ -11,11 +12,6 @@ namespace warplens::gui {
 /// keeps the rest of the window quick where OpenGL is software.
 class ViewRenderer {
  public:
-  ViewRenderer();
-  ViewRenderer(const ViewRenderer&) = delete;
-  ViewRenderer& operator=(const ViewRenderer&) = delete;
-  ~ViewRenderer();
-
   /// Returns the texture. Differences up to `tolerance` are drawn as rounding.
   GLuint render(const Display& display, const View& view, double tolerance);
 
@@ -35,8 +31,7 @@ class ViewRenderer {
 
   void set_uniforms(const Display& display, float tolerance) const;
 
-  GLuint program_;
-  GlVertexArray no_vertices_;
+  Shader shader_{"shaders/view.frag"};
   ImageTexture target_;
   Inputs drawn_;
 };

@@ -1,8 +1,7 @@
 // What to run: the filter, its parameters, the version and the work size.
 #include <format>
-#include <ranges>
 
-#include "embedded/embedded.hpp"
+#include "embedded/kernel_sources.hpp"
 #include "engine/resolve.hpp"
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/panels.hpp"
@@ -31,22 +30,6 @@ void draw_operations(Scene& scene) {
   }
   ImGui::PopStyleVar();
   ImGui::Spacing();
-}
-
-/// A drop-down list. Returns the name that was picked in this frame.
-std::optional<std::string> pick(const std::string& id, const std::string& current,
-                                const std::vector<std::string>& names, std::string_view tooltip) {
-  if (!ImGui::BeginCombo(("##" + id).c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) {
-    explain(id, tooltip);
-    return {};
-  }
-  std::optional<std::string> picked;
-  for (const std::string& name : names) {
-    if (ImGui::Selectable(name.c_str(), name == current)) picked = name;
-    explain(std::format("{}/{}", id, name), "");
-  }
-  ImGui::EndCombo();
-  return picked;
 }
 
 void draw_image_parameter(Playground& playground, FileDialog& dialog, const Parameter& parameter,
@@ -106,17 +89,6 @@ void draw_parameter(Playground& playground, FileDialog& dialog, const Parameter&
   explain(id, parameter.help);
 }
 
-/// The comment that opens a version's file, as paragraphs.
-std::string explanation_of(const Version& version) {
-  std::string paragraphs;
-  for (const auto piece : embedded_file("kernels/" + version.file) | std::views::split('\n')) {
-    const std::string_view line(piece.begin(), piece.end());
-    if (!line.starts_with("//")) break;
-    paragraphs += line.size() > 3 ? std::string(line.substr(3)) + ' ' : "\n\n";
-  }
-  return std::format("{}\n\nkernels/{}", paragraphs, version.file);
-}
-
 void draw_version(Playground& playground, const Version& version, int number) {
   Scene& scene = playground.scene;
   const std::string why_not = why_not_on(scene.device_for(version), version);
@@ -128,7 +100,9 @@ void draw_version(Playground& playground, const Version& version, int number) {
   const std::string id = "version/" + version.name;
 
   const bool clicked = row(id.c_str(), "", &version == &scene.version());
-  explain(id, ImGui::IsItemHovered() ? explanation_of(version) : "");
+  explain(id, ImGui::IsItemHovered()
+                  ? std::format("{}\n\nkernels/{}", explanation_of(version.file), version.file)
+                  : "");
   ImGui::BeginDisabled(!available);
   if (number <= 10)
     text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
@@ -214,9 +188,8 @@ void draw_controls(Playground& playground, FileDialog& dialog) {
   draw_version_settings(scene);
 
   heading("THE IDEA");
-  const std::string explanation = explanation_of(scene.version());
   const FontScope font(FontScope::small);
-  wrapped_text(std::string_view(explanation).substr(0, explanation.rfind("\n\n")));
+  wrapped_text(explanation_of(scene.version().file));
 }
 
 }  // namespace warplens::gui

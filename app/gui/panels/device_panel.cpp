@@ -30,7 +30,8 @@ void draw_choices(Playground& playground) {
   ImGui::Spacing();
   const FontScope font(FontScope::small);
   if (!survey.driver.empty()) wrapped_text("The driver runs CUDA " + survey.driver + '.');
-  wrapped_text("The window is drawn by " + describe_renderer() + '.');
+  wrapped_text(std::format("The window is drawn by {}, in {} a frame.", describe_renderer(),
+                           format_time(playground.frame_times.median())));
   if (!playground.scene.device().is_gpu()) return;
   const std::string& problem = playground.display.interop_problem(playground.scene.device());
   wrapped_text(problem.empty() ? "CUDA-OpenGL interop works." : "No interop: " + problem + '.',

@@ -45,6 +45,7 @@ void ImagePanel::draw(Playground& playground) {
   readout_.clear();
   const auto& shown = playground.shown();
   if (shown && !shown->illustration.plot.values.empty()) {
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + scaled(40));  // Under the caption.
     draw_plot(shown->illustration.plot);
     label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(10)), {0.5F, 0},
              shown->illustration.caption);

@@ -13,7 +13,7 @@ void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery);
 void draw_controls(Playground& playground, FileDialog& dialog);
 
 void draw_plot(const Plot& plot);
-void draw_timing(const Playground& playground);
+void draw_timing(Playground& playground);
 void draw_simulated(const Playground& playground, const StepReport& report,
                     const Simulated& simulated);
 /// A line each, for either of those two.

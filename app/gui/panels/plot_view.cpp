@@ -1,30 +1,47 @@
-// A primitive's plot, in the place of the picture.
+// An illustration's plot, in the place of a picture.
 #include <implot.h>
 
 #include "gui/panels/panels.hpp"
 #include "gui/panels/time_axis.hpp"
 
 namespace warplens::gui {
+namespace {
+
+void draw_plot_bars(const Plot& plot, double step) {
+  ImPlot::PushPlotClipRect();
+  for (const bool marked : {false, true}) {
+    for (size_t i = 0; i < plot.values.size(); ++i) {
+      if ((i < plot.marked.size() && plot.marked[i]) != marked) continue;
+      const double left = plot.x_start + (static_cast<double>(i) + 0.08) * step;
+      const ImVec2 top = ImPlot::PlotToPixels(left, plot.values[i]);
+      const ImVec2 foot =
+          ImPlot::PlotToPixels(left + 0.84 * step, plot.lows.empty() ? 0 : plot.lows[i]);
+      // A range of one value is still to be seen.
+      const float least_height = plot.lows.empty() ? 0 : 2;
+      ImPlot::GetPlotDrawList()->AddRectFilled(
+          top, {std::max(foot.x, top.x + 2), std::max(foot.y, top.y + least_height)},
+          ImGui::GetColorU32(marked ? colours::warm : colours::accent));
+    }
+  }
+  ImPlot::PopPlotClipRect();
+}
+
+}  // namespace
 
 void draw_plot(const Plot& plot) {
   ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(scaled(16), scaled(8)));
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + scaled(40));  // Under the caption.
-  if (ImPlot::BeginPlot("##primitive", {-1, -1}, still_plot)) {
+  if (!plot.values.empty() && ImPlot::BeginPlot("##primitive", {-1, -1}, still_plot)) {
     const auto count = static_cast<int>(plot.values.size());
     const double step = plot.x_extent / count;
+    const double most = std::ranges::max(plot.values);
     ImPlot::SetupAxes(plot.x_label.c_str(), plot.y_label.c_str());
-    ImPlot::SetupAxesLimits(0, plot.x_extent, 0,
-                            1.05 * std::max(std::ranges::max(plot.values), 1.0), ImPlotCond_Always);
-    ImPlot::SetNextLineStyle(colours::accent);
-    ImPlot::SetNextFillStyle(colours::accent);
+    ImPlot::SetupAxesLimits(plot.x_start, plot.x_start + plot.x_extent, 0,
+                            most > 0 ? 1.05 * most : 1, ImPlotCond_Always);
     if (plot.style == Plot::Style::line) {
-      ImPlot::PlotLine("##values", plot.values.data(), count, step);
+      ImPlot::SetNextLineStyle(colours::accent);
+      ImPlot::PlotLine("##values", plot.values.data(), count, step, plot.x_start);
     } else {
-      std::vector<double> middles(count);
-      for (int i = 0; i < count; ++i) middles[i] = (i + 0.5) * step;
-      const double two_pixels = 2 * plot.x_extent / ImPlot::GetPlotSize().x;
-      ImPlot::PlotBars("##values", middles.data(), plot.values.data(), count,
-                       std::max(0.85 * step, two_pixels));
+      draw_plot_bars(plot, step);
     }
     ImPlot::EndPlot();
   }

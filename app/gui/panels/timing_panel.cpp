@@ -85,7 +85,8 @@ void draw_headline(const StepReport& report, const Samples& total, ImVec4 colour
   }
 }
 
-void draw_stage_bars(const std::vector<TimingHistory::Stage>& stages, ImVec4 colour) {
+void draw_stage_bars(const std::vector<TimingHistory::Stage>& stages, ImVec4 colour,
+                     Navigation& navigation) {
   double longest = 0;
   for (const auto& stage : stages) longest = std::max(longest, stage.times.median());
   const Decades decades = Decades::around(1, std::max(longest, 50'000.0));
@@ -119,11 +120,19 @@ void draw_stage_bars(const std::vector<TimingHistory::Stage>& stages, ImVec4 col
     text_at({corner.x + room.x, middle}, {1, 0.5F}, format_time(time), ink);
     middle += row_height;
   }
-  ImGui::Dummy(room);
+  if (ImGui::InvisibleButton("stages", {std::max(room.x, 1.0F), std::max(room.y, 1.0F)})) {
+    const auto row =
+        static_cast<size_t>(std::max(ImGui::GetMousePos().y - corner.y, 0.0F) / row_height);
+    if (row < stages.size() && stages[row].is_kernel) {
+      navigation.page = Page::inside;
+      navigation.stage = stages[row].name;
+    }
+  }
   explain(
       "stages",
       "The median of each stage, on a scale where each line is ten times the last. The coloured "
-      "stages are the version's own, and the grey ones carry the picture to it and to the screen.");
+      "stages are the version's own, and the grey ones carry the picture to it and to the screen. "
+      "Click a coloured one to see what it produced.");
 }
 
 /// One version's stretch of the trace, with its name.
@@ -167,7 +176,7 @@ void draw_trace(const std::deque<TimingHistory::Point>& trace) {
 
 }  // namespace
 
-void draw_timing(const Playground& playground) {
+void draw_timing(Playground& playground) {
   const auto& shown = playground.shown();
   if (!shown) return;
   const TimingHistory& history = playground.history();
@@ -185,7 +194,7 @@ void draw_timing(const Playground& playground) {
   } else {
     column("headline", scaled(236), [&] { draw_headline(*shown, history.total(), colour); });
     column("stages", ImGui::GetContentRegionAvail().x * 0.56F,
-           [&] { draw_stage_bars(history.stages(), colour); });
+           [&] { draw_stage_bars(history.stages(), colour, playground.navigation); });
     column("trace", 0, [&] { draw_trace(history.trace()); });
   }
   ImGui::EndDisabled();

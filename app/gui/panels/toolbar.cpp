@@ -127,7 +127,7 @@ void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery) 
   ImGui::SetCursorPosX(scaled(112));
   draw_file_buttons(playground, dialog, gallery);
   draw_file_stepper(playground.documents);
-  draw_view_buttons(playground);
+  if (playground.navigation.page == Page::picture) draw_view_buttons(playground);
 }
 
 }  // namespace warplens::gui

@@ -89,6 +89,11 @@ std::optional<Seconds> Playground::submit_what_is_due() {
   return keep_live();
 }
 
+std::optional<Subject> Playground::subject() const {
+  if (!shown_) return {};
+  return Subject{shown_->simulated ? shown_->source : shown_input_, shown_->step, shown_->device};
+}
+
 float Playground::shown_scale() const {
   if (!shown_) return 1;
   return static_cast<float>(shown_->size.width) / static_cast<float>(shown_input_.size().width);
@@ -130,6 +135,7 @@ Request Playground::make_request(bool live) const {
 
 std::optional<Seconds> Playground::keep_live() {
   if (!scene.live || scene.is_simulated() || live_run_ != 0 || !run_problem_.empty()) return {};
+  if (navigation.page != Page::picture) return {};  // It would disturb their measurements.
   const Clock::time_point now = Clock::now();
   if (now < next_live_run_) return next_live_run_ - now;
   submitted_at_ = now;

@@ -8,7 +8,9 @@
 #include "gui/state/comparison.hpp"
 #include "gui/state/count_history.hpp"
 #include "gui/state/documents.hpp"
+#include "gui/state/navigation.hpp"
 #include "gui/state/scene.hpp"
+#include "gui/state/subject.hpp"
 #include "gui/state/timing_history.hpp"
 #include "worker/background_engine.hpp"
 
@@ -23,6 +25,9 @@ class Playground {
 
   Scene scene;
   View view;
+  Navigation navigation;
+  /// Of recent frames, without the wait for the screen.
+  Samples frame_times;
   Notice notice;
   Display display;
   /// Set while a filter named on the command line must outlast the opening of the first image.
@@ -45,6 +50,7 @@ class Playground {
 
   /// The run whose picture is on screen.
   [[nodiscard]] const std::optional<StepReport>& shown() const { return shown_; }
+  [[nodiscard]] std::optional<Subject> subject() const;
   [[nodiscard]] const TimingHistory& history() const { return history_; }
   [[nodiscard]] const CountHistory& counts() const { return counts_; }
   [[nodiscard]] const Comparison& comparison() const { return comparison_; }

@@ -19,6 +19,7 @@ class Decoder {
 
   Program decode(const ptx::Function& kernel) {
     program_.name = short_name(std::string(kernel.name));
+    program_.ptx = kernel.text;
     program_.files = module_->files;
     program_.most_threads = kernel.most_threads;
     const auto located = std::ranges::find_if(

@@ -92,6 +92,7 @@ struct Program {
 
   std::string name;
   std::string file;
+  std::string_view ptx;
   std::map<int, std::string> files;  ///< By their numbers in locations.
   /// Every branch leads forward, but for one at the end of each loop.
   std::vector<Instruction> code;

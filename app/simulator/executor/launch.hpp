@@ -17,6 +17,8 @@ struct Launch {
   const DeviceMemory* memory = nullptr;
   const Textures* textures = nullptr;
   Options options = {};
+  uint32_t* owners = nullptr;  ///< Of the watched memory.
+  uint64_t blocks_before = 0;  ///< In earlier launches.
 
   [[nodiscard]] int threads() const { return static_cast<int>(volume(block)); }
   [[nodiscard]] int warps() const { return (threads() + warp_size - 1) / warp_size; }

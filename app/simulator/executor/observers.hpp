@@ -25,7 +25,11 @@ class Observers {
   std::optional<Counter> counter;
 
  private:
+  void note_owner(const Watch& watch, const Access& access) const;
+
+  const Launch* launch_;
   const BlockMemory* memory_;
+  uint64_t block_ = 0;
   std::optional<Tracer> tracer_;
 };
 

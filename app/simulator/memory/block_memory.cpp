@@ -45,9 +45,8 @@ BlockMemory::BlockMemory(const Launch& launch)
 }
 
 void BlockMemory::start_block() {
-  // Not zeros, on which a kernel that forgets to clear its memory would pass.
-  std::ranges::fill(shared_, std::byte{0xcd});
-  std::ranges::fill(local_, std::byte{0xcd});
+  std::ranges::fill(shared_, std::byte{unwritten_byte});
+  std::ranges::fill(local_, std::byte{unwritten_byte});
 }
 
 BlockMemory::Region BlockMemory::region_near(const Access& access, uint64_t address) {

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <format>
 
+#include "simulator/observations.hpp"
+
 namespace warplens::sim {
 namespace {
 
@@ -58,7 +60,7 @@ Allocation& DeviceMemory::allocate(size_t bytes, Allocation::Kind kind) {
   Allocation& allocation = *owned;
   allocation.kind = kind;
   allocation.bytes = bytes;
-  allocation.data = filled_bytes(bytes, kind == Allocation::Kind::device ? 0xcd : 0);
+  allocation.data = filled_bytes(bytes, kind == Allocation::Kind::device ? unwritten_byte : 0);
   if (kind == Allocation::Kind::device) allocation.written = filled_bytes(bytes, 0);
 
   if (kind == Allocation::Kind::pinned || kind == Allocation::Kind::managed) {

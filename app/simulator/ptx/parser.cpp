@@ -141,7 +141,8 @@ class Parser {
       if (tokens_.accept("{")) {
         function.body.push_back({.kind = Statement::Kind::open_scope});
         ++depth;
-      } else if (tokens_.accept("}")) {
+      } else if (tokens_.peek() == "}") {
+        function.text = {function.name.begin(), tokens_.next().end()};
         function.body.push_back({.kind = Statement::Kind::close_scope});
         --depth;
       } else if (tokens_.accept(".loc")) {

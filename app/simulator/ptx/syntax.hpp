@@ -81,6 +81,7 @@ struct Statement {
 
 struct Function {
   std::string_view name;
+  std::string_view text;  ///< From its name to the end of its body.
   std::vector<Declaration> results;
   std::vector<Declaration> parameters;
   std::vector<Declaration> declarations;

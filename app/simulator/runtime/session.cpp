@@ -32,6 +32,8 @@ void Session::begin(const Options& options, Watcher watcher) {
   is_begun_ = true;
   options_ = options;
   watcher_ = std::move(watcher);
+  if (options.watch)
+    observations_.owners.resize(options.watch->bytes / options.watch->element_bytes);
 }
 
 Observations Session::end() { return std::exchange(*this, {}).observations_; }
@@ -43,7 +45,13 @@ cudaError_t Session::run(Launch launch) {
     observations_.launches.push_back({program.name, program.file, launch.grid, launch.block});
   if (program.uses_tensor_cores) observations_.used_tensor_cores = true;
 
+  if (options_.keep_ptx &&
+      std::ranges::count(observations_.launches, program.name, &LaunchCounts::kernel) == 1)
+    observations_.launches.back().ptx = program.ptx;
+
   launch.options = options_;
+  launch.owners = observations_.owners.data();
+  launch.blocks_before = std::exchange(blocks_so_far_, blocks_so_far_ + volume(launch.grid));
   Trace* trace = nullptr;
   if (const std::optional<BlockChoice>& follow = options_.follow) {
     // Earlier launches are needed only for their results, and later ones not at all.

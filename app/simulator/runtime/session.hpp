@@ -22,6 +22,7 @@ class Session {
   Watcher watcher_;
   Observations observations_;
   uint64_t finished_threads_ = 0;
+  uint64_t blocks_so_far_ = 0;
 };
 
 }  // namespace warplens::sim

@@ -1,0 +1,196 @@
+#include "gui/pages/chart_view.hpp"
+
+#include <implot.h>
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <numeric>
+
+#include "gui/pages/listing.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+namespace {
+
+using studies::Axis;
+using studies::Chart;
+using studies::Series;
+
+constexpr std::array series_colours{colours::accent, colours::warm, colours::violet};
+
+struct Extent {
+  double least = INFINITY;
+  double most = 0;
+
+  void take(const std::vector<double>& values) {
+    for (const double value : values) {
+      if (value > 0) least = std::min(least, value);
+      most = std::max(most, value);
+    }
+  }
+};
+
+std::string tick_label(double value, Axis::Scale scale) {
+  if (scale == Axis::Scale::microseconds) return format_round_time(value);
+  return value < 1e4 ? std::format("{:g}", value) : format_count(std::llround(value));
+}
+
+/// `room` is the share of the axis to keep free for labels. Returns where the axis starts.
+double setup_axis(ImAxis which, const Axis& axis, Extent extent, double room) {
+  if (extent.most == 0) extent = {1, 1};
+  ImPlot::SetupAxis(which, axis.label.empty() ? nullptr : axis.label.c_str(),
+                    ImPlotAxisFlags_NoHighlight);
+  if (axis.scale == Axis::Scale::linear) {
+    ImPlot::SetupAxisLimits(which, 0, extent.most / (0.96 - room), ImPlotCond_Always);
+    return 0;
+  }
+  const double base = axis.scale == Axis::Scale::powers_of_two ? 2 : 10;
+  const double least = extent.least / (room > 0 ? 2.5 : 1.25);
+  const double most = least * std::pow(1.25 * extent.most / least, 1 / (1 - room));
+  const double powers = std::log(most / least) / std::log(base);
+  std::vector<double> multiples{1};
+  if (base == 10 && powers < 2.5) multiples = {1, 2, 5};
+  if (base == 10 && powers < 0.7) multiples = {1, 1.5, 2, 3, 4, 5, 6, 8};
+  std::vector<double> ticks;
+  std::vector<std::string> labels;
+  for (int power = -4; power < 24; power += base == 2 && powers > 9.5 ? 2 : 1) {
+    for (const double multiple : multiples) {
+      const double value = multiple * std::pow(base, power);
+      if (value < least || value > most) continue;
+      ticks.push_back(value);
+      labels.push_back(tick_label(value, axis.scale));
+    }
+  }
+  std::vector<const char*> pointers(labels.size());
+  std::ranges::transform(labels, pointers.begin(), &std::string::c_str);
+  ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
+  ImPlot::SetupAxisLimits(which, least, most, ImPlotCond_Always);
+  ImPlot::SetupAxisTicks(which, ticks.data(), static_cast<int>(ticks.size()), pointers.data());
+  return least;
+}
+
+void setup_rows(const std::vector<std::string>& rows) {
+  std::vector<double> places(rows.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::vector<const char*> names(rows.size());
+  std::ranges::transform(rows, names.begin(), &std::string::c_str);
+  ImPlot::SetupAxis(
+      ImAxis_Y1, nullptr,
+      ImPlotAxisFlags_Invert | ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoHighlight);
+  ImPlot::SetupAxisLimits(ImAxis_Y1, -0.6, static_cast<double>(rows.size()) - 0.4,
+                          ImPlotCond_Always);
+  ImPlot::SetupAxisTicks(ImAxis_Y1, places.data(), static_cast<int>(rows.size()), names.data());
+}
+
+void draw_bars(const Series& series, ImVec4 colour, double axis_start) {
+  for (size_t i = 0; i < series.x.size(); ++i) {
+    const ImVec2 from = ImPlot::PlotToPixels(std::max(series.starts[i], axis_start), series.y[i]);
+    const ImVec2 to = ImPlot::PlotToPixels(series.x[i], series.y[i]);
+    const ImVec2 half(0,
+                      std::min(ImPlot::PlotToPixels(1, series.y[i] + 0.33).y - from.y, scaled(20)));
+    ImPlot::GetPlotDrawList()->AddRectFilled(
+        from - half, ImVec2(std::max(to.x, from.x + 2), to.y) + half, ImGui::GetColorU32(colour));
+    text_at(to + ImVec2(scaled(8), 0), {0, 0.5F}, series.labels[i]);
+  }
+}
+
+/// Labels are pushed down until they are clear of one another.
+void draw_labelled_points(const Series& series, ImVec4 colour) {
+  std::vector<size_t> order(series.x.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater(), [&](size_t i) { return series.y[i]; });
+  ImDrawList& drawing = *ImPlot::GetPlotDrawList();
+  const float line = ImGui::GetFontSize() + scaled(1);
+  const float bottom = ImPlot::GetPlotPos().y + ImPlot::GetPlotSize().y;
+  float free = 0;
+  auto left = static_cast<float>(order.size());
+  for (const size_t i : order) {
+    const ImVec2 point = ImPlot::PlotToPixels(series.x[i], series.y[i]);
+    const ImVec2 label(point.x + scaled(34),
+                       std::min(std::max(point.y + scaled(6), free), bottom - line * left--));
+    free = label.y + line;
+    drawing.AddLine(point, label - ImVec2(scaled(4), 0), ImGui::GetColorU32(colours::slate));
+    drawing.AddCircleFilled(point, scaled(4.5F), ImGui::GetColorU32(colour));
+    text_at(label, {0, 0.5F}, series.labels[i]);
+  }
+}
+
+void draw_series(const Series& series, ImVec4 colour, double axis_start) {
+  if (series.style == Series::Style::bars) {
+    draw_bars(series, colour, axis_start);
+  } else if (series.style == Series::Style::points) {
+    draw_labelled_points(series, colour);
+  } else {
+    ImPlot::SetNextLineStyle(colour);
+    if (series.style == Series::Style::line)
+      ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, scaled(3), colour, 0);
+    ImPlot::PlotLine(series.name.c_str(), series.x.data(), series.y.data(),
+                     static_cast<int>(series.x.size()));
+  }
+}
+
+void draw_mark(const Chart& chart) {
+  const ImVec2 top(ImPlot::PlotToPixels(chart.mark_x, 1).x, ImPlot::GetPlotPos().y);
+  ImPlot::GetPlotDrawList()->AddLine(top, top + ImVec2(0, ImPlot::GetPlotSize().y),
+                                     ImGui::GetColorU32(colours::good), scaled(1.5F));
+  const bool is_on_right = top.x > ImPlot::GetPlotPos().x + ImPlot::GetPlotSize().x / 2;
+  text_at(top + ImVec2(scaled(is_on_right ? -6 : 6), scaled(4)), {is_on_right ? 1.0F : 0.0F, 0},
+          chart.mark, colours::good);
+}
+
+void draw_key(const Chart& chart) {
+  for (size_t i = 0; i < chart.series.size(); ++i) {
+    if (chart.series[i].x.empty()) continue;
+    const ImVec2 middle = ImGui::GetCursorScreenPos() + ImVec2(scaled(5), ImGui::GetFontSize() / 2);
+    ImGui::GetWindowDrawList()->AddCircleFilled(middle, scaled(5),
+                                                ImGui::GetColorU32(series_colours.at(i)));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + scaled(15));
+    text(chart.series[i].name, colours::dim);
+    ImGui::SameLine(0, scaled(14));
+  }
+  ImGui::NewLine();
+}
+
+}  // namespace
+
+void draw_chart(const Chart& chart, ImVec2 size) {
+  const float top = ImGui::GetCursorPosY();
+  {
+    const FontScope font(FontScope::body, FontScope::Weight::bold);
+    text(shortened(chart.title, size.x));
+  }
+  const FontScope font(FontScope::small);
+  draw_key(chart);
+  Extent across;
+  Extent up;
+  float widest_label = 0;
+  for (const Series& series : chart.series) {
+    across.take(series.x);
+    up.take(series.y);
+    for (const std::string& label : series.labels)
+      widest_label = std::max(widest_label, width_of(label));
+  }
+  if (!ImPlot::BeginPlot(("##" + chart.title).c_str(),
+                         {size.x, size.y - (ImGui::GetCursorPosY() - top)},
+                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame)) {
+    return;
+  }
+  const bool has_rows = !chart.rows.empty();
+  const double room = has_rows && widest_label > 0
+                          ? std::min((widest_label + scaled(10)) / (size.x - scaled(110)), 0.6F)
+                          : 0;
+  const double axis_start = setup_axis(ImAxis_X1, chart.x, across, room);
+  if (has_rows) {
+    setup_rows(chart.rows);
+  } else {
+    setup_axis(ImAxis_Y1, chart.y, up, 0);
+  }
+  for (size_t i = 0; i < chart.series.size(); ++i)
+    draw_series(chart.series[i], series_colours.at(i), axis_start);
+  if (!chart.mark.empty()) draw_mark(chart);
+  ImPlot::EndPlot();
+  explain("chart/" + chart.title, "");
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,95 @@
+#include "gui/pages/launch_table.hpp"
+
+#include <format>
+
+#include "engine/gpus.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+namespace {
+
+std::string describe_shape(const sim::Triple& size) {
+  std::string text = std::to_string(size[0]);
+  if (size[1] > 1 || size[2] > 1) text += std::format("×{}", size[1]);
+  if (size[2] > 1) text += std::format("×{}", size[2]);
+  return text;
+}
+
+/// A bar for each resource: how much of the multiprocessor's the resident blocks take.
+void draw_limits(const Occupancy& occupancy) {
+  for (size_t i = 0; i < occupancy.limits.size(); ++i) {
+    const int allowed = occupancy.limits[i];
+    const bool caps = occupancy.is_capped_by(i);
+    text(Occupancy::limit_names.at(i), caps ? colours::warm : colours::dim);
+    ImGui::SameLine(scaled(130));
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, caps ? colours::warm : colours::slate);
+    ImGui::ProgressBar(
+        static_cast<float>(occupancy.blocks) / static_cast<float>(std::max(allowed, 1)),
+        {ImGui::GetContentRegionAvail().x - scaled(190), ImGui::GetFontSize()}, "");
+    ImGui::PopStyleColor();
+    ImGui::SameLine();
+    text(allowed > 1000 ? "no limit" : std::format("room for {}", counted(allowed, "block")),
+         caps ? colours::warm : colours::dim);
+  }
+}
+
+void draw_launch(const KernelLaunch& launch) {
+  const Occupancy& occupancy = launch.occupancy;
+  {
+    const FontScope font(FontScope::body, FontScope::Weight::bold);
+    text(launch.kernel, colours::accent);
+  }
+  ImGui::SameLine(0, scaled(14));
+  text(std::format("{}grid {}, block {}, {} registers a thread, {} bytes shared",
+                   launch.count > 1 ? std::format("{} launches, ", launch.count) : "",
+                   describe_shape(launch.grid), describe_shape(launch.block), launch.registers,
+                   launch.shared_bytes));
+  std::string caps;
+  for (size_t i = 0; i < occupancy.limits.size(); ++i) {
+    if (occupancy.is_capped_by(i))
+      caps += std::format("{}{}", caps.empty() ? "" : " and ", Occupancy::limit_names.at(i));
+  }
+  text(std::format("Occupancy {:.0f}%: an SM holds {}, {} of its {} warps. The cap is {}.",
+                   100 * occupancy.share(), counted(occupancy.blocks, "block"),
+                   occupancy.blocks * occupancy.warps_a_block, occupancy.most_warps, caps));
+  explain("occupancy",
+          "Warps in residence hide one another's waits for memory. Each bar is how much of one of "
+          "the SM's resources they take.");
+  const FontScope font(FontScope::small);
+  draw_limits(occupancy);
+  ImGui::Spacing();
+  ImGui::Separator();
+}
+
+void draw_launches_of(const StepReport& report) {
+  const FontScope font(FontScope::small);
+  if (report.simulated) {
+    text("Simulated, with an H100's limits", colours::warm);
+  } else {
+    text("On " + device_name(report.device), colours::dim);
+  }
+  const FontScope body(FontScope::body);
+  ImGui::BeginChild("launches");
+  for (const KernelLaunch& launch : report.launches) draw_launch(launch);
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+void draw_launch_table(const PageContext& context) {
+  const std::optional<StepReport>& shown = context.playground->shown();
+  if (shown && !shown->launches.empty()) {
+    draw_launches_of(*shown);
+    return;
+  }
+  // A GPU does not tell of the launches inside a graph.
+  if (!can_be_simulated(context.subject)) return;
+  const auto answer = context.inquirer->ask(
+      "launches " + context.subject.key(),
+      [request = context.subject.dry_request()](Runner& runner, const CancelToken& cancel) {
+        return run_for_answer(runner, request, cancel);
+      });
+  if (is_ready(answer)) draw_launches_of(*answer.value);
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+
+#include "gui/pages/code_text.hpp"
+#include "simulator/observations.hpp"
+
+namespace warplens::gui {
+
+using LineCounts = std::map<int, sim::Counts>;
+
+/// What makes a line hot: its instructions, sectors, wavefronts and colliding atomics.
+inline uint64_t heat_of(const sim::Counts& counts) {
+  return counts.instructions + counts.load_sectors + counts.store_sectors +
+         counts.shared_wavefronts + counts.colliding_atomics;
+}
+
+/// Code in colour that fills the room left, and scrolls. With counts, they stand in its margin, and
+/// a listing that is new under its `name` opens at the hottest line.
+void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
+                  const LineCounts* counts = nullptr);
+
+/// To three figures: "1.05M".
+std::string format_count(uint64_t count);
+
+}  // namespace warplens::gui

@@ -1,0 +1,62 @@
+#include "gui/pages/pages.hpp"
+
+#include <format>
+
+#include "engine/resolve.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+
+void draw_tabs(const char* group, std::span<const PageName> names, size_t& current) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, scaled(2));
+    if (toggle_button(names[i].title, current == i)) current = i;
+    explain(std::format("{}/{}", group, names[i].word), names[i].tooltip);
+  }
+}
+
+void draw_in_the_middle(const std::string& words, ImVec4 colour) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float width = room.x * 0.8F;
+  const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, width);
+  ImGui::GetWindowDrawList()->AddText(nullptr, 0, ImGui::GetCursorScreenPos() + (room - size) / 2,
+                                      ImGui::GetColorU32(colour), words.c_str(), nullptr, width);
+  ImGui::Dummy(room);
+}
+
+void draw_waiting(const std::string& problem, double progress) {
+  if (problem.empty()) {
+    draw_in_the_middle(std::format("Working it out… {:.0f}%", 100 * progress), colours::dim);
+    return;
+  }
+  draw_in_the_middle("Nothing to show: " + problem + '.', colours::warm);
+  explain("problem", "");
+}
+
+bool can_be_simulated(const Subject& subject) {
+  const Version& version = subject.version();
+  std::string why = why_not_on(Device::simulator(), version);
+  if (!why.empty()) why = "is NVIDIA's closed library, whose kernels cannot be looked into";
+  if (!version.needs_gpu()) why = "runs on the CPU, and has no kernels";
+  if (why.empty()) return true;
+  draw_in_the_middle(std::format("{} {}. Pick a CUDA version on the left.", version.name, why),
+                     colours::dim);
+  return false;
+}
+
+std::string describe_simulation(const StepReport& report, const Playground& playground) {
+  const bool is_reduced = report.size != playground.documents.current().working.size();
+  return std::format("Simulated{} {}×{}", is_reduced ? ", reduced to" : " at", report.size.width,
+                     report.size.height);
+}
+
+void draw_origin(const std::string& words, ImVec4 colour) {
+  ImGui::SameLine();
+  const FontScope font(FontScope::small);
+  const std::string fitted = shortened(words, ImGui::GetContentRegionAvail().x);
+  same_line_from_right(width_of(fitted));
+  text(fitted, colour);
+  explain("origin", fitted == words ? "" : words);
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,40 @@
+// The views that explain a run. Each fills the current ImGui window.
+#pragma once
+
+#include <span>
+
+#include "gui/state/inquirer.hpp"
+#include "gui/state/playground.hpp"
+
+namespace warplens::gui {
+
+struct PageContext {
+  Playground* playground = nullptr;
+  Inquirer* inquirer = nullptr;
+  Subject subject;
+};
+
+/// A row of tabs, whose landmarks are "GROUP/WORD".
+void draw_tabs(const char* group, std::span<const PageName> names, size_t& current);
+
+/// In the middle of the room that is left.
+void draw_in_the_middle(const std::string& words, ImVec4 colour);
+void draw_waiting(const std::string& problem, double progress);
+
+/// Draws the progress or the problem of one that has no value.
+template <class T>
+bool is_ready(const Answer<T>& answer) {
+  if (!answer.value) draw_waiting(answer.problem, answer.progress);
+  return answer.value != nullptr;
+}
+
+/// Says so, if the subject has no kernels that the simulator can look into.
+bool can_be_simulated(const Subject& subject);
+
+/// "Simulated at 600×400", with why that is not the picture's size.
+std::string describe_simulation(const StepReport& report, const Playground& playground);
+
+/// On the current line, at its right end.
+void draw_origin(const std::string& words, ImVec4 colour);
+
+}  // namespace warplens::gui

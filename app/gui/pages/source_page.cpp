@@ -1,0 +1,144 @@
+#include "gui/pages/source_page.hpp"
+
+#include <format>
+#include <ranges>
+
+#include "embedded/kernel_sources.hpp"
+#include "engine/resolve.hpp"
+#include "engine/xray.hpp"
+#include "gui/pages/listing.hpp"
+#include "gui/widgets.hpp"
+#include "simulator/wording.hpp"
+
+namespace warplens::gui {
+namespace {
+
+struct CountedRun {
+  StepReport report;
+  std::map<std::string, LineCounts> files;  ///< By short path.
+};
+
+CountedRun count_lines(const Subject& subject, Runner& runner, const CancelToken& cancel) {
+  Request request = subject.simulated_request();
+  request.simulation.count = true;
+  CountedRun run{run_for_answer(runner, request, cancel), {}};
+  run.report.drop_images();
+  for (auto& [file, lines] : counts_by_line(run.report.simulated.value_or(Simulated{}))) {
+    if (!kernel_source(sim::short_path(file)).empty()) run.files[sim::short_path(file)] = lines;
+  }
+  return run;
+}
+
+using PtxByKernel = std::vector<std::pair<std::string, std::vector<CodeLine>>>;
+
+PtxByKernel read_ptx(const Subject& subject, Runner& runner, const CancelToken& cancel) {
+  Request request = subject.dry_request();
+  request.simulation.keep_ptx = true;
+  const Simulated run = run_for_answer(runner, request, cancel).simulated.value_or(Simulated{});
+  PtxByKernel kernels;
+  for (const sim::LaunchCounts& launch : run.seen.launches) {
+    const bool is_new = std::ranges::count(kernels | std::views::keys, launch.kernel) == 0;
+    if (is_new) kernels.emplace_back(launch.kernel, readable_ptx(launch.ptx));
+  }
+  return kernels;
+}
+
+/// After the tabs. Returns the place of the chosen one.
+size_t choose_among(const char* id, const std::vector<std::string>& names, std::string& chosen,
+                    const char* tooltip) {
+  const size_t found = std::ranges::find(names, chosen) - names.begin();
+  const size_t place = found < names.size() ? found : 0;
+  ImGui::SameLine(0, scaled(16));
+  if (names.size() == 1) {
+    text(names[0]);
+    return 0;
+  }
+  ImGui::SetNextItemWidth(scaled(260));
+  if (const auto picked = pick(id, names[place], names, tooltip)) chosen = *picked;
+  return place;
+}
+
+void draw_changes(const Version& version) {
+  const std::vector<Version>& ladder = versions_of(version.operation);
+  if (&version == ladder.data() || version.rung == 1 || version.kind == Version::Kind::library) {
+    draw_in_the_middle(version.name + " has no rung below it.", colours::dim);
+    return;
+  }
+  const Version& below = *(&version - 1);
+  ImGui::SameLine(0, scaled(16));
+  text(std::format("From {} to {}: {}", below.name, version.name, version.idea));
+  std::vector<CodeLine> lines = diff_lines(kernel_source(below.file), kernel_source(version.file));
+  const auto code = std::ranges::find_if(
+      lines, [](const CodeLine& line) { return !line.text.starts_with("//"); });
+  lines.erase(lines.begin(), code);
+  draw_listing("diff " + version.file, lines);
+}
+
+}  // namespace
+
+void SourcePage::draw(const PageContext& context) {
+  size_t& tab = context.playground->navigation.source_tab;
+  draw_tabs("source", source_tabs, tab);
+  if (tab == 0) {
+    draw_code(context);
+  } else if (tab == 1) {
+    draw_changes(context.subject.version());
+  } else if (can_be_simulated(context.subject)) {
+    draw_ptx(context);
+  }
+}
+
+void SourcePage::draw_code(const PageContext& context) {
+  const Version& version = context.subject.version();
+  const bool has_counts = version.needs_gpu() && why_not_on(Device::simulator(), version).empty();
+  Answer<CountedRun> run;
+  if (has_counts) {
+    run = context.inquirer->ask("counts " + context.subject.key(),
+                                std::bind_front(count_lines, context.subject));
+  }
+  std::vector<std::string> files{version.file};
+  if (run.value) {
+    for (const std::string& file : run.value->files | std::views::keys) {
+      if (file != version.file) files.push_back(file);
+    }
+  }
+  const std::string& file =
+      files[choose_among("file", files, file_, "The files whose kernels it launches")];
+  if (run.value) {
+    draw_origin(
+        describe_simulation(run.value->report, *context.playground) + "; the redder, the costlier",
+        colours::warm);
+  } else if (has_counts) {
+    draw_origin(run.problem.empty() ? std::format("Counting… {:.0f}%", 100 * run.progress)
+                                    : "No counts: " + run.problem,
+                colours::dim);
+  }
+
+  std::string explanation = explanation_of(file);
+  std::erase(explanation, '\n');
+  {
+    const FontScope font(FontScope::small);
+    wrapped_text(explanation, colours::text);
+  }
+  std::vector<CodeLine> lines;
+  int number = 0;
+  for (const std::string_view line : kernel_source(file)) {
+    ++number;
+    if (!lines.empty() || !line.starts_with("//")) lines.push_back({std::string(line), number});
+  }
+  draw_listing(file, lines,
+               run.value && run.value->files.contains(file) ? &run.value->files.at(file) : nullptr);
+}
+
+void SourcePage::draw_ptx(const PageContext& context) {
+  const auto answer = context.inquirer->ask("ptx " + context.subject.key(),
+                                            std::bind_front(read_ptx, context.subject));
+  if (!is_ready(answer) || answer.value->empty()) return;
+  const auto names = *answer.value | std::views::keys;
+  const auto& [kernel, lines] = answer.value->at(choose_among(
+      "kernel", {names.begin(), names.end()}, kernel_, "The kernels that it launches"));
+  draw_origin("For compute capability 7.5, beside the lines of its source", colours::dim);
+  draw_listing("ptx " + kernel, lines);
+}
+
+}  // namespace warplens::gui

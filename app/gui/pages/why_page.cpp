@@ -1,0 +1,140 @@
+#include "gui/pages/why_page.hpp"
+
+#include <format>
+
+#include "engine/gpus.hpp"
+#include "engine/resolve.hpp"
+#include "gui/pages/chart_view.hpp"
+#include "gui/pages/launch_table.hpp"
+#include "gui/shader_study.hpp"
+#include "gui/widgets.hpp"
+#include "studies/study_record.hpp"
+
+namespace warplens::gui {
+namespace {
+
+using studies::Bench;
+using studies::Study;
+using Measure = std::function<Study(const Bench&)>;
+
+Answer<Study> measured(const PageContext& context, const std::string& key, const Measure& measure) {
+  const Device device = context.playground->scene.device();
+  return context.inquirer->ask(std::format("{} on {}", key, device.ordinal),
+                               [=](Runner& runner, const CancelToken& cancel) {
+                                 return measure({&runner, device, cancel});
+                               });
+}
+
+Answer<Study> recorded(const PageContext& context, const std::string& name) {
+  return context.inquirer->ask(
+      "record " + name, [=](Runner&, const CancelToken&) { return studies::recorded_study(name); });
+}
+
+/// `depends_on` tells one measurement of the study from another.
+Answer<Study> on_a_gpu(const PageContext& context, const std::string& name,
+                       const std::string& depends_on, const Measure& measure) {
+  if (!context.playground->scene.device().is_gpu()) return recorded(context, name);
+  return measured(context, name + ' ' + depends_on, measure);
+}
+
+Answer<Study> amdahl(const PageContext& context) {
+  const Subject& subject = context.subject;
+  if (subject.device.is_simulator())
+    return recorded(context,
+                    std::format("amdahl/{}/{}", subject.step.operation, subject.step.version));
+  std::vector<studies::StageShare> stages;
+  for (const TimingHistory::Stage& stage : context.playground->history().stages())
+    stages.push_back({stage.name, stage.times.median(), stage.is_kernel});
+  const std::string origin = Bench{nullptr, subject.device}.describe(subject.input.size());
+  return {std::make_shared<Study>(studies::apply_amdahls_law(stages, origin))};
+}
+
+void draw_study(const Study& study) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  {
+    const FontScope font(FontScope::small);
+    const std::string origin = (study.is_recorded ? "Recorded: " : "Measured: ") + study.origin;
+    text(shortened(origin, room.x), study.is_recorded ? colours::warm : colours::dim);
+    explain(study.is_recorded ? "recorded" : "measured", origin);
+  }
+  const float gap = scaled(20);
+  const float reading =
+      std::max(ImGui::CalcTextSize(study.reading.c_str(), nullptr, false, room.x).y,
+               2 * ImGui::GetFontSize());
+  const auto count = static_cast<float>(study.charts.size());
+  const ImVec2 size((room.x - gap * (count - 1)) / count,
+                    ImGui::GetContentRegionAvail().y - reading - scaled(8));
+  for (const studies::Chart& chart : study.charts) {
+    if (&chart != study.charts.data()) ImGui::SameLine(0, gap);
+    ImGui::BeginChild(chart.title.c_str(), size, ImGuiChildFlags_None,
+                      ImGuiWindowFlags_NoScrollbar);
+    draw_chart(chart, size);
+    ImGui::EndChild();
+  }
+  wrapped_text(study.reading, colours::text);
+}
+
+}  // namespace
+
+std::vector<Answer<Study>> WhyPage::ask(const PageContext& context, std::string_view topic) {
+  const Subject subject = context.subject;
+  const Scene& scene = context.playground->scene;
+  const std::string& operation = subject.step.operation;
+  // The picture at its whole size, whatever the simulator made of it.
+  const Subject whole{context.playground->documents.current().working, scene.step(), {}};
+  // These are of the GPU, so its best version stands in for one of the CPU's.
+  const Step step = subject.version().needs_gpu()
+                        ? subject.step
+                        : resolve({operation, "best", subject.step.arguments}, Device::simulator());
+  if (topic == "blocks") {
+    const Step swept = studies::step_to_sweep(step);
+    return {on_a_gpu(context, std::format("blocks/{}/{}", operation, swept.version), subject.key(),
+                     [=](const Bench& on) { return sweep_block_sizes(on, subject.input, swept); })};
+  }
+  if (topic == "roofline") {
+    return {on_a_gpu(context, "roofline/" + operation, subject.work_key(),
+                     [=](const Bench& on) { return draw_roofline(on, subject.input, step); })};
+  }
+  if (topic == "sizes") {
+    return {on_a_gpu(context, "sizes/" + operation, subject.key(),
+                     [=](const Bench& on) { return race_cpu_against_gpu(on, step); })};
+  }
+  if (topic == "amdahl") return {amdahl(context)};
+  if (topic == "scaling") {
+    return {measured(context, "threads " + whole.work_key(),
+                     [=](const Bench& on) { return scale_over_threads(on, whole.step); }),
+            on_a_gpu(context, "scaling", "", studies::scale_over_blocks)};
+  }
+  if (topic == "transfers") return {on_a_gpu(context, "transfers", "", studies::compare_transfers)};
+
+  if (!shader_context_) shader_context_ = std::make_unique<SpareContext>();
+  const Arguments blur = whole.step.operation == "blur" ? whole.step.arguments : Arguments{};
+  std::vector answers{measured(context, "shaders " + whole.work_key(),
+                               [=, spare = shader_context_.get()](const Bench& on) {
+                                 const SpareContext::Use current(*spare);
+                                 return compare_shaders(on, whole.input, blur);
+                               })};
+  if (!scene.device().is_gpu()) answers.push_back(recorded(context, "shaders"));
+  return answers;
+}
+
+void WhyPage::draw(const PageContext& context) {
+  size_t& tab = context.playground->navigation.why_tab;
+  draw_tabs("why", why_tabs, tab);
+  if (tab == 0) {
+    draw_launch_table(context);
+    return;
+  }
+  const std::vector<Answer<Study>> answers = ask(context, why_tabs.at(tab).word);
+  const auto count = static_cast<float>(answers.size());
+  const float width = (ImGui::GetContentRegionAvail().x - scaled(24) * (count - 1)) / count;
+  for (size_t i = 0; i < answers.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, scaled(24));
+    ImGui::BeginChild(std::format("study {}", i).c_str(), {width, 0}, ImGuiChildFlags_None,
+                      ImGuiWindowFlags_NoScrollbar);
+    if (is_ready(answers[i])) draw_study(*answers[i].value);
+    ImGui::EndChild();
+  }
+}
+
+}  // namespace warplens::gui

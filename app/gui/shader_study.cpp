@@ -1,0 +1,148 @@
+#include "gui/shader_study.hpp"
+
+#include <cmath>
+#include <format>
+
+#include "core/convert.hpp"
+#include "engine/compare.hpp"
+#include "gui/display/image_texture.hpp"
+#include "gui/display/shader.hpp"
+
+namespace warplens::gui {
+namespace {
+
+using studies::Series;
+
+/// From the middle outward.
+std::vector<float> half_gaussian(int radius, double sigma) {
+  std::vector<float> weights;
+  double total = -1;  // The middle counts once.
+  for (int d = 0; d <= radius; ++d)
+    total += 2 * weights.emplace_back(std::exp(-d * d / (2 * sigma * sigma)));
+  for (float& weight : weights) weight = static_cast<float>(weight / total);
+  return weights;
+}
+
+void draw_pass(const Shader& shader, const ImageTexture& from, const ImageTexture& to) {
+  const BoundFramebuffer bound(to.name());
+  glBindTexture(GL_TEXTURE_2D, from.name());
+  glViewport(0, 0, to.size().width, to.size().height);
+  shader.draw();
+}
+
+/// The median in microseconds, after one run in which the driver compiles.
+double time_by_query(const CancelToken& cancel, const std::function<void()>& draw) {
+  const GlObject<glGenQueries, glDeleteQueries> query;
+  Samples times;
+  draw();
+  glFinish();
+  for (const auto end = Clock::now() + Seconds(0.3);
+       times.values.empty() || (times.values.size() < 9 && Clock::now() < end);) {
+    cancel.throw_if_cancelled();
+    glBeginQuery(GL_TIME_ELAPSED, query.name());
+    draw();
+    glEndQuery(GL_TIME_ELAPSED);
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &nanoseconds);
+    times.values.push_back(static_cast<double>(nanoseconds) / 1000);
+  }
+  return times.median();
+}
+
+Image read_back(const ImageTexture& texture) {
+  Image image(texture.size(), texture.format());
+  const bool is_grey = image.format() == Format::grey8;
+  const BoundFramebuffer bound(texture.name());
+  glPixelStorei(GL_PACK_ROW_LENGTH,
+                static_cast<GLint>(image.pitch() / bytes_per_pixel(image.format())));
+  glReadPixels(0, 0, image.size().width, image.size().height, is_grey ? GL_RED : GL_RGBA,
+               GL_UNSIGNED_BYTE, image.buffer().data());
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+  return image;
+}
+
+}  // namespace
+
+std::vector<ShaderTime> time_shaders(const studies::Bench& bench, const Image& picture,
+                                     const Arguments& blur) {
+  ImageTexture input;
+  ImageTexture between;
+  ImageTexture output;
+  input.load(picture);
+  std::vector<ShaderTime> times;
+  const auto measure = [&](const char* name, const Image& expected, const auto& draw) {
+    output.allocate(picture.size(), expected.format());
+    const double time = time_by_query(bench.cancel, draw);
+    times.push_back({name, time, find_mismatch(read_back(output), expected, {.difference = 1})});
+  };
+  const auto reference = [&](const char* operation, const Arguments& arguments) {
+    const Step step{operation, std::string(reference_version), arguments};
+    return bench.measure({.input = picture, .device = {}, .steps = {step}})
+        .value_or(StepReport{})
+        .outputs.at(0);
+  };
+
+  const Shader grey("shaders/grey.frag");
+  grey.use();
+  measure("grey", reference("grey", {}), [&] { draw_pass(grey, input, output); });
+
+  const int radius = std::get<int>(blur.at("radius"));
+  const std::vector<float> weights = half_gaussian(radius, std::get<double>(blur.at("sigma")));
+  const Shader shader("shaders/blur.frag");
+  shader.use();
+  glUniform1fv(shader.uniform("weights"), radius + 1, weights.data());
+  const auto pass = [&](int across, int down, const ImageTexture& from, const ImageTexture& to) {
+    glUniform2i(shader.uniform("reach"), across, down);
+    draw_pass(shader, from, to);
+  };
+  const Image blurred = reference("blur", blur);
+  between.allocate(picture.size(), Format::rgba16);
+  measure("blur, separable", blurred, [&] {
+    pass(radius, 0, input, between);
+    pass(0, radius, between, output);
+  });
+  if (times.back().microseconds * (radius + 0.5) < 1e6)
+    measure("blur, 2-D", blurred, [&] { pass(radius, radius, input, output); });
+  return times;
+}
+
+studies::Study compare_shaders(const studies::Bench& bench, const Image& input,
+                               const Arguments& blur) {
+  Image picture = convert(input, Format::rgba8);
+  picture.set_transparent(false);
+  const Arguments arguments = find_operation("blur").complete(blur);
+  studies::Chart chart{
+      std::format("Fragment shaders, blur radius {}", to_string(arguments.at("radius"))),
+      {"", studies::Axis::Scale::microseconds}};
+  chart.series = {{"GLSL", Series::Style::bars}, {"CUDA", Series::Style::bars}};
+  const auto add = [&](size_t series, std::string name, double time, const std::string& remark) {
+    chart.series[series].add(time, static_cast<double>(chart.rows.size()),
+                             format_time(time) + remark);
+    chart.rows.push_back(std::move(name));
+  };
+
+  const std::map<std::string, std::vector<Step>> rivals{
+      {"grey", {{"grey", "naive"}, {"grey"}}},
+      {"blur, separable", {{"blur", "separable", arguments}, {"blur", "best", arguments}}},
+      {"blur, 2-D", {{"blur", "texture", arguments}}}};
+  std::string reading = "Each shader's result matches the reference.";
+  for (const ShaderTime& shader : time_shaders(bench, picture, arguments)) {
+    add(0, shader.name, shader.microseconds, shader.mismatch ? ", WRONG" : " ✓");
+    if (shader.mismatch) reading = std::format("{} is wrong: {}.", shader.name, *shader.mismatch);
+    if (!bench.device.is_gpu()) continue;
+    for (const Step& step : rivals.at(shader.name)) {
+      const auto report = bench.measure({.input = picture,
+                                         .device = {},
+                                         .steps = {step},
+                                         .timing = {.samples = 9, .cold_cache = false}});
+      if (report) add(1, step.operation + ' ' + report->step.version, report->total.median(), "");
+    }
+  }
+  const std::string renderer = describe_renderer();
+  return {std::format("{}, {}×{}", renderer.substr(0, renderer.find_first_of("(/,")),
+                      picture.size().width, picture.size().height),
+          {chart},
+          reading};
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,80 @@
+#include <cmath>
+#include <format>
+
+#include "engine/gpus.hpp"
+#include "studies/studies.hpp"
+
+namespace warplens::studies {
+namespace {
+
+/// The upload, and the fetching of the results that a user would want.
+double transfer_time(const StepReport& report) {
+  const std::vector<Image> results =
+      report.picture.empty() ? report.outputs : std::vector{report.picture};
+  Samples downloads;
+  for (int sample = 0; sample < 3; ++sample) {
+    const Clock::time_point start = Clock::now();
+    for (const Image& result : results) (void)result.on(Device::cpu());
+    downloads.values.push_back(microseconds_since(start));
+  }
+  return report.before.at(0).times.median() + downloads.median();
+}
+
+std::string describe_win(const Series& gpu, const Series& cpu) {
+  const std::optional<double> pixels = crossing(gpu, cpu);
+  if (!pixels) return "never wins here";
+  if (*pixels <= gpu.x[0]) return "wins at every size here";
+  return std::format("wins from about {0:.0f}×{0:.0f}", std::sqrt(*pixels));
+}
+
+}  // namespace
+
+std::optional<double> crossing(const Series& ours, const Series& theirs) {
+  const auto lead = [&](size_t i) { return std::log(theirs.y[i] / ours.y[i]); };
+  size_t first_win = std::min(ours.x.size(), theirs.x.size());
+  if (first_win == 0 || lead(first_win - 1) <= 0) return {};
+  while (first_win > 0 && lead(first_win - 1) > 0) --first_win;
+  if (first_win == 0) return ours.x[0];
+  const double share = lead(first_win - 1) / (lead(first_win - 1) - lead(first_win));
+  return ours.x[first_win - 1] * std::pow(ours.x[first_win] / ours.x[first_win - 1], share);
+}
+
+Study race_cpu_against_gpu(const Bench& bench, const Step& step) {
+  constexpr int longest_side = 4096;
+  Series cpu{device_name(Device::cpu())};
+  Series kernels{"GPU, kernels alone"};
+  Series whole{"GPU, with transfers"};
+  Timing timing = study_timing;
+  timing.explain = false;
+  timing.upload_again = true;
+  timing.limit = Seconds(1);
+  bool cpu_keeps_up = true;
+  for (int side = 8; side <= longest_side; side *= 2) {
+    bench.cancel.set_progress(std::log2(side) / std::log2(2 * longest_side));
+    Request request{.input = Size{side, side}, .device = {}, .steps = {step}, .timing = timing};
+    // The first run of a size pays for the pool's growing.
+    const auto gpu = bench.measure(request) ? bench.measure(request) : std::nullopt;
+    if (!gpu) break;
+    kernels.add(side * side, gpu->total.median());
+    whole.add(side * side, gpu->total.median() + transfer_time(*gpu));
+    request.steps = {{step.operation, "cpu-threads", step.arguments}};
+    const auto on_cpu = cpu_keeps_up ? bench.measure(request) : std::nullopt;
+    cpu_keeps_up = on_cpu.has_value();
+    if (on_cpu) cpu.add(side * side, on_cpu->total.median());
+  }
+
+  const std::optional<double> start = crossing(whole, cpu);
+  return {
+      device_name(bench.device) + ", squares of random data",
+      {{.title = std::format("{}: cpu-threads against {}", step.operation, step.version),
+        .x = {"pixels", Axis::Scale::powers_of_ten},
+        .y = {"", Axis::Scale::microseconds},
+        .series = {kernels, cpu, whole},
+        .mark = start ? "the GPU starts to win" : "",
+        .mark_x = start.value_or(0)}},
+      std::format("With the data already there, the GPU {}. Counting the upload and the download "
+                  "from ordinary memory, it {}. Its flat stretch is the cost of launching.",
+                  describe_win(kernels, cpu), describe_win(whole, cpu))};
+}
+
+}  // namespace warplens::studies

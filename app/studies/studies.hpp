@@ -1,0 +1,47 @@
+// The studies, a file each. They throw Cancelled, and Error for what stops them.
+#pragma once
+
+#include "engine/runner.hpp"
+#include "studies/study.hpp"
+
+namespace warplens::studies {
+
+/// Where a study is measured.
+struct Bench {
+  Runner* runner = nullptr;
+  Device device;
+  CancelToken cancel = {};
+
+  /// Nothing if the version declines.
+  [[nodiscard]] std::optional<StepReport> measure(Request request) const;
+  /// "NVIDIA H200, 3840×2160".
+  [[nodiscard]] std::string describe(Size size) const;
+};
+
+inline constexpr Timing study_timing{.samples = 9, .budget = Seconds(0.15), .explain = true};
+
+/// The step itself if its block size can vary, or else its operation's naive rung.
+Step step_to_sweep(const Step& step);
+
+// These need a GPU.
+Study sweep_block_sizes(const Bench& bench, const Image& input, const Step& step);
+Study draw_roofline(const Bench& bench, const Image& input, const Step& step);
+Study race_cpu_against_gpu(const Bench& bench, const Step& step);
+Study scale_over_blocks(const Bench& bench);
+Study compare_transfers(const Bench& bench);
+
+Study scale_over_threads(const Bench& bench, const Step& step);
+
+struct StageShare {
+  std::string name;
+  double microseconds = 0;
+  bool is_kernel = false;
+};
+
+Study apply_amdahls_law(const std::vector<StageShare>& stages, std::string origin);
+
+/// The x at which `ours` falls below `theirs` for good, between samples on logarithmic axes.
+/// Nothing if it never does. They share their first x values.
+std::optional<double> crossing(const Series& ours, const Series& theirs);
+
+}  // namespace warplens::studies

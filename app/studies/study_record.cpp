@@ -1,0 +1,91 @@
+#include "studies/study_record.hpp"
+
+#include <format>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "embedded/embedded.hpp"
+#include "engine/resolve.hpp"
+
+namespace warplens::studies {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series, name, style, x, y, labels, starts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, label, scale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart, title, x, y, series, rows, mark, mark_x)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Study, origin, charts, reading)
+
+namespace {
+
+constexpr Size recorded_size{3840, 2160};
+
+std::optional<Study> shares_of_a_run(const Bench& bench, const Image& input, const Step& step) {
+  Request request{
+      .input = input, .device = {}, .steps = {step}, .timing = study_timing, .download = true};
+  request.timing.upload_again = true;
+  const auto report = bench.measure(request) ? bench.measure(request) : std::nullopt;
+  if (!report) return {};
+  std::vector<StageShare> stages;
+  for (const auto* part : {&report->before, &report->stages, &report->after}) {
+    for (const StageTime& stage : *part)
+      stages.push_back({stage.name, stage.times.median(), part == &report->stages});
+  }
+  return apply_amdahls_law(stages, bench.describe(input.size()));
+}
+
+double to_four_figures(double value) { return std::stod(std::format("{:.4g}", value)); }
+
+}  // namespace
+
+StudyRecord measure_record(const Bench& bench,
+                           const std::function<void(const std::string&)>& announce) {
+  StudyRecord record{{"scaling", scale_over_blocks(bench)},
+                     {"transfers", compare_transfers(bench)}};
+  for (const Operation& operation : operations()) {
+    announce(operation.name);
+    const Image input = operation.random_input(recorded_size, 1);
+    const Step best = resolve({operation.name}, bench.device);
+    record["roofline/" + operation.name] = draw_roofline(bench, input, best);
+    record["sizes/" + operation.name] = race_cpu_against_gpu(bench, best);
+    for (const Version& version : versions_of(operation.name)) {
+      if (!version.needs_gpu()) continue;
+      const Step step{operation.name, version.name};
+      const std::string name = std::format("{}/{}", operation.name, version.name);
+      const std::optional<Study> shares = shares_of_a_run(bench, input, step);
+      if (!shares) continue;
+      record["amdahl/" + name] = *shares;
+      if (step_to_sweep(step) == step)
+        record["blocks/" + name] = sweep_block_sizes(bench, input, step);
+    }
+  }
+  return record;
+}
+
+std::string to_json(const StudyRecord& record) {
+  std::string text = std::format(R"({{"format": 1, "date": "{:%F}", "studies": {{)",
+                                 std::chrono::system_clock::now());
+  const char* separator = "\n";
+  for (auto [name, study] : record) {
+    for (Chart& chart : study.charts) {
+      for (Series& series : chart.series) {
+        for (auto* values : {&series.x, &series.y, &series.starts})
+          std::ranges::transform(*values, values->begin(), to_four_figures);
+      }
+    }
+    // A line each, so that the file can be compared.
+    text += std::format("{}{}: {}", std::exchange(separator, ",\n"), nlohmann::json(name).dump(),
+                        nlohmann::json(study).dump());
+  }
+  return text + "\n}}\n";
+}
+
+Study recorded_study(const std::string& name) {
+  static const auto record = nlohmann::json::parse(embedded_file("assets/study-record.json"));
+  if (!record.at("studies").contains(name))
+    throw Error("this needs a GPU, and the record has nothing for this version");
+  Study study = record.at("studies").at(name);
+  study.origin += std::format(", {}, default settings", record.at("date").get<std::string>());
+  study.is_recorded = true;
+  return study;
+}
+
+}  // namespace warplens::studies
