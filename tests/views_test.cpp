@@ -79,14 +79,14 @@ TEST(Inside, StepsFollowTheAlgorithm) {
   EXPECT_THAT(reduce[0].illustration.plot.values, ElementsAre(3 / 255.0F, 2 / 255.0F));
 
   const std::vector<Slide> sort = steps_of(input, {"sort", "naive"});
-  ASSERT_EQ(sort.size(), 32U);
+  ASSERT_EQ(sort.size(), 33U);
   const auto levels = [](const Slide& slide) {
     std::vector<int> row;
     for (const uchar4 pixel : values_of<uchar4>(slide.illustration.picture)) row.push_back(pixel.x);
     return row;
   };
-  EXPECT_THAT(levels(sort[0]), ElementsAre(0, 2, 3, 1));
-  EXPECT_THAT(levels(sort[1]), ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(levels(sort[1]), ElementsAre(0, 2, 3, 1));
+  EXPECT_THAT(levels(sort[2]), ElementsAre(0, 1, 2, 3));
 }
 
 TEST(Inside, JacobiSweepsPullAPatchToItsSurroundings) {

@@ -1,7 +1,6 @@
 #include "engine/inspector.hpp"
 
 #include <bit>
-#include <cstring>
 #include <format>
 
 #include "core/convert.hpp"

@@ -139,6 +139,8 @@ studies::Study compare_shaders(const studies::Bench& bench, const Image& input,
     }
   }
   const std::string renderer = describe_renderer();
+  if (bench.device.is_gpu())
+    reading += " A card that is built for computing may be slow at graphics.";
   return {std::format("{}, {}×{}", renderer.substr(0, renderer.find_first_of("(/,")),
                       picture.size().width, picture.size().height),
           {chart},

@@ -22,7 +22,7 @@ double transfer_time(const StepReport& report) {
 
 std::string describe_win(const Series& gpu, const Series& cpu) {
   const std::optional<double> pixels = crossing(gpu, cpu);
-  if (!pixels) return "never wins here";
+  if (!pixels) return "is still behind at the largest size";
   if (*pixels <= gpu.x[0]) return "wins at every size here";
   return std::format("wins from about {0:.0f}×{0:.0f}", std::sqrt(*pixels));
 }
@@ -63,14 +63,17 @@ Study race_cpu_against_gpu(const Bench& bench, const Step& step) {
     if (on_cpu) cpu.add(side * side, on_cpu->total.median());
   }
 
-  const std::optional<double> start = crossing(whole, cpu);
+  const std::optional<double> with_transfers = crossing(whole, cpu);
+  const std::optional<double> start = with_transfers ? with_transfers : crossing(kernels, cpu);
+  const char* winner =
+      with_transfers ? "the GPU wins from here, with transfers" : "kernels alone win from here";
   return {
       device_name(bench.device) + ", squares of random data",
       {{.title = std::format("{}: cpu-threads against {}", step.operation, step.version),
         .x = {"pixels", Axis::Scale::powers_of_ten},
         .y = {"", Axis::Scale::microseconds},
         .series = {kernels, cpu, whole},
-        .mark = start ? "the GPU starts to win" : "",
+        .mark = start ? winner : "",
         .mark_x = start.value_or(0)}},
       std::format("With the data already there, the GPU {}. Counting the upload and the download "
                   "from ordinary memory, it {}. Its flat stretch is the cost of launching.",

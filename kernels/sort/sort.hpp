@@ -37,6 +37,8 @@ class PassBuffers {
 
   /// For the window, once this pass is enqueued.
   void show(Run& run, int pass, int passes) const {
+    if (pass == 0)
+      run.show_step("pass", 0, passes, Span<const unsigned>{job_.input.values, job_.count});
     run.show_step("pass", pass + 1, passes, Span<unsigned>{to(pass).values, job_.count});
   }
 

@@ -42,7 +42,7 @@ TEST_F(WindowPages, TheScrubberStepsAndPlaysToTheEnd) {
   click("inside/steps");
   await("scrubber");
   press("period");
-  EXPECT_EQ(pages().inside.title(), "pass 2 of 4");
+  EXPECT_EQ(pages().inside.title(), "pass 1 of 4");
   click("play");
   until("the end", [&] { return !pages().inside.is_playing(); });
   EXPECT_EQ(pages().inside.title(), "pass 4 of 4");

@@ -47,7 +47,8 @@ double setup_axis(ImAxis which, const Axis& axis, Extent extent, double room) {
   }
   const double base = axis.scale == Axis::Scale::powers_of_two ? 2 : 10;
   const double least = extent.least / (room > 0 ? 2.5 : 1.25);
-  const double most = least * std::pow(1.25 * extent.most / least, 1 / (1 - room));
+  const double most =
+      least * std::pow((which == ImAxis_X1 ? 1.6 : 1.25) * extent.most / least, 1 / (1 - room));
   const double powers = std::log(most / least) / std::log(base);
   std::vector<double> multiples{1};
   if (base == 10 && powers < 2.5) multiples = {1, 2, 5};

@@ -17,6 +17,7 @@ std::string describe_shape(const sim::Triple& size) {
 
 /// A bar for each resource: how much of the multiprocessor's the resident blocks take.
 void draw_limits(const Occupancy& occupancy) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
   for (size_t i = 0; i < occupancy.limits.size(); ++i) {
     const int allowed = occupancy.limits[i];
     const bool caps = occupancy.is_capped_by(i);
@@ -31,6 +32,7 @@ void draw_limits(const Occupancy& occupancy) {
     text(allowed > 1000 ? "no limit" : std::format("room for {}", counted(allowed, "block")),
          caps ? colours::warm : colours::dim);
   }
+  ImGui::PopStyleVar();
 }
 
 void draw_launch(const KernelLaunch& launch) {

@@ -125,6 +125,13 @@ void WhyPage::draw(const PageContext& context) {
     draw_launch_table(context);
     return;
   }
+  // A run or a reference that is still being worked out would spoil the measurements.
+  const auto& shown = context.playground->shown();
+  if (context.playground->is_behind() ||
+      (shown && shown->verdict.state == Verdict::State::checking)) {
+    draw_waiting("", 0);
+    return;
+  }
   const std::vector<Answer<Study>> answers = ask(context, why_tabs.at(tab).word);
   const auto count = static_cast<float>(answers.size());
   const float width = (ImGui::GetContentRegionAvail().x - scaled(24) * (count - 1)) / count;

@@ -49,6 +49,11 @@ struct Navigation {
   size_t source_tab = 0;
   size_t why_tab = 0;
 
+  [[nodiscard]] bool shows_live_times() const {
+    return page == Page::picture ||
+           (page == Page::why && why_tabs.at(why_tab).word == std::string_view("amdahl"));
+  }
+
   /// Reads "source", "why/roofline" or "inside/histogram". Throws UsageError.
   static Navigation parse(std::string_view text);
 };

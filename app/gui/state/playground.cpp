@@ -135,7 +135,7 @@ Request Playground::make_request(bool live) const {
 
 std::optional<Seconds> Playground::keep_live() {
   if (!scene.live || scene.is_simulated() || live_run_ != 0 || !run_problem_.empty()) return {};
-  if (navigation.page != Page::picture) return {};  // It would disturb their measurements.
+  if (!navigation.shows_live_times()) return {};  // It would disturb the other views' measurements.
   const Clock::time_point now = Clock::now();
   if (now < next_live_run_) return next_live_run_ - now;
   submitted_at_ = now;
