@@ -11,8 +11,8 @@ namespace {
 Words download(const void* data, size_t bytes, Device device) {
   const Buffer copy(bytes, Device::cpu());
   copy.copy_from(data, device);
-  const auto* first = reinterpret_cast<const uint32_t*>(copy.data());
-  return {first, first + bytes / sizeof(uint32_t)};
+  const std::span words(reinterpret_cast<const uint32_t*>(copy.data()), bytes / sizeof(uint32_t));
+  return {words.begin(), words.end()};
 }
 
 /// Every early step, and then eight each time that their number doubles.

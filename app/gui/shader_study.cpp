@@ -31,14 +31,13 @@ void draw_pass(const Shader& shader, const ImageTexture& from, const ImageTextur
 }
 
 /// The median in microseconds, after one run in which the driver compiles.
-double time_by_query(const CancelToken& cancel, const std::function<void()>& draw) {
+double time_by_query(const std::function<void()>& draw) {
   const GlObject<glGenQueries, glDeleteQueries> query;
   Samples times;
   draw();
   glFinish();
-  for (const auto end = Clock::now() + Seconds(0.3);
+  for (const auto end = Clock::now() + Seconds(0.05);
        times.values.empty() || (times.values.size() < 9 && Clock::now() < end);) {
-    cancel.throw_if_cancelled();
     glBeginQuery(GL_TIME_ELAPSED, query.name());
     draw();
     glEndQuery(GL_TIME_ELAPSED);
@@ -61,19 +60,38 @@ Image read_back(const ImageTexture& texture) {
   return image;
 }
 
+/// Draws a shader once for each reach, each pass from the one before, into an image of this format.
+std::pair<double, Image> time_passes(const char* file, const std::vector<float>& weights,
+                                     const std::vector<Point>& reaches, const Image& picture,
+                                     Format format) {
+  std::vector<ImageTexture> textures(reaches.size() + 1);
+  textures[0].load(picture);
+  for (size_t i = 1; i < textures.size(); ++i)
+    textures[i].allocate(picture.size(), i == reaches.size() ? format : Format::rgba16);
+  const Shader shader(file);
+  shader.use();
+  glUniform1fv(shader.uniform("weights"), static_cast<GLsizei>(weights.size()), weights.data());
+  const double time = time_by_query([&] {
+    for (size_t i = 0; i < reaches.size(); ++i) {
+      glUniform2i(shader.uniform("reach"), reaches[i].x, reaches[i].y);
+      draw_pass(shader, textures[i], textures[i + 1]);
+    }
+  });
+  return {time, read_back(textures.back())};
+}
+
 }  // namespace
 
 std::vector<ShaderTime> time_shaders(const studies::Bench& bench, const Image& picture,
-                                     const Arguments& blur) {
-  ImageTexture input;
-  ImageTexture between;
-  ImageTexture output;
-  input.load(picture);
+                                     const Arguments& blur, const WithOpenGl& with_opengl) {
+  const int radius = std::get<int>(blur.at("radius"));
+  const std::vector<float> weights = half_gaussian(radius, std::get<double>(blur.at("sigma")));
   std::vector<ShaderTime> times;
-  const auto measure = [&](const char* name, const Image& expected, const auto& draw) {
-    output.allocate(picture.size(), expected.format());
-    const double time = time_by_query(bench.cancel, draw);
-    times.push_back({name, time, find_mismatch(read_back(output), expected, {.difference = 1})});
+  const auto measure = [&](const char* name, const char* file, const Image& expected,
+                           const std::vector<Point>& reaches) {
+    std::pair<double, Image> drawn;
+    with_opengl([&] { drawn = time_passes(file, weights, reaches, picture, expected.format()); });
+    times.push_back({name, drawn.first, find_mismatch(drawn.second, expected, {.difference = 1})});
   };
   const auto reference = [&](const char* operation, const Arguments& arguments) {
     const Step step{operation, std::string(reference_version), arguments};
@@ -82,32 +100,16 @@ std::vector<ShaderTime> time_shaders(const studies::Bench& bench, const Image& p
         .outputs.at(0);
   };
 
-  const Shader grey("shaders/grey.frag");
-  grey.use();
-  measure("grey", reference("grey", {}), [&] { draw_pass(grey, input, output); });
-
-  const int radius = std::get<int>(blur.at("radius"));
-  const std::vector<float> weights = half_gaussian(radius, std::get<double>(blur.at("sigma")));
-  const Shader shader("shaders/blur.frag");
-  shader.use();
-  glUniform1fv(shader.uniform("weights"), radius + 1, weights.data());
-  const auto pass = [&](int across, int down, const ImageTexture& from, const ImageTexture& to) {
-    glUniform2i(shader.uniform("reach"), across, down);
-    draw_pass(shader, from, to);
-  };
+  measure("grey", "shaders/grey.frag", reference("grey", {}), {{0, 0}});
   const Image blurred = reference("blur", blur);
-  between.allocate(picture.size(), Format::rgba16);
-  measure("blur, separable", blurred, [&] {
-    pass(radius, 0, input, between);
-    pass(0, radius, between, output);
-  });
-  if (times.back().microseconds * (radius + 0.5) < 1e6)
-    measure("blur, 2-D", blurred, [&] { pass(radius, radius, input, output); });
+  measure("blur, separable", "shaders/blur.frag", blurred, {{radius, 0}, {0, radius}});
+  if (times.back().microseconds * (radius + 0.5) < 250'000)
+    measure("blur, 2-D", "shaders/blur.frag", blurred, {{radius, radius}});
   return times;
 }
 
 studies::Study compare_shaders(const studies::Bench& bench, const Image& input,
-                               const Arguments& blur) {
+                               const Arguments& blur, const WithOpenGl& with_opengl) {
   Image picture = convert(input, Format::rgba8);
   picture.set_transparent(false);
   const Arguments arguments = find_operation("blur").complete(blur);
@@ -126,7 +128,7 @@ studies::Study compare_shaders(const studies::Bench& bench, const Image& input,
       {"blur, separable", {{"blur", "separable", arguments}, {"blur", "best", arguments}}},
       {"blur, 2-D", {{"blur", "texture", arguments}}}};
   std::string reading = "Each shader's result matches the reference.";
-  for (const ShaderTime& shader : time_shaders(bench, picture, arguments)) {
+  for (const ShaderTime& shader : time_shaders(bench, picture, arguments, with_opengl)) {
     add(0, shader.name, shader.microseconds, shader.mismatch ? ", WRONG" : " ✓");
     if (shader.mismatch) reading = std::format("{} is wrong: {}.", shader.name, *shader.mismatch);
     if (!bench.device.is_gpu()) continue;
@@ -138,7 +140,8 @@ studies::Study compare_shaders(const studies::Bench& bench, const Image& input,
       if (report) add(1, step.operation + ' ' + report->step.version, report->total.median(), "");
     }
   }
-  const std::string renderer = describe_renderer();
+  std::string renderer;
+  with_opengl([&] { renderer = describe_renderer(); });
   if (bench.device.is_gpu())
     reading += " A card that is built for computing may be slow at graphics.";
   return {std::format("{}, {}×{}", renderer.substr(0, renderer.find_first_of("(/,")),

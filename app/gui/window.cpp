@@ -58,15 +58,4 @@ Window::Window(Size size, bool scale_to_monitor) : window_(nullptr, glfwDestroyW
   glfwMakeContextCurrent(window_.get());
 }
 
-// The hints are still those of the window.
-SpareContext::SpareContext()
-    : window_(glfwCreateWindow(16, 16, "", nullptr, nullptr), glfwDestroyWindow) {}
-
-SpareContext::Use::Use(const SpareContext& context) {
-  if (!context.window_) throw Error("the display gives no second OpenGL context");
-  glfwMakeContextCurrent(context.window_.get());
-}
-
-SpareContext::Use::~Use() { glfwMakeContextCurrent(nullptr); }
-
 }  // namespace warplens::gui

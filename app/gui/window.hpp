@@ -28,21 +28,4 @@ class Window {
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
 };
 
-/// A second context, for another thread. The window's thread makes and destroys it.
-class SpareContext {
- public:
-  SpareContext();
-
-  /// Makes it the calling thread's, for a scope.
-  struct Use {
-    explicit Use(const SpareContext& context);
-    Use(const Use&) = delete;
-    Use& operator=(const Use&) = delete;
-    ~Use();
-  };
-
- private:
-  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
-};
-
 }  // namespace warplens::gui

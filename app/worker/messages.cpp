@@ -44,20 +44,20 @@ namespace warplens::sim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, kernel, file, line, block, thread, count)
 
-static void to_json(json& to, const Counts& counts) {
+inline void to_json(json& to, const Counts& counts) {
   for (const CountField& field : count_fields) to.push_back(counts.*field.member);
 }
 
-static void from_json(const json& from, Counts& counts) {
+inline void from_json(const json& from, Counts& counts) {
   for (size_t i = 0; i < count_fields.size(); ++i)
     from.at(i).get_to(counts.*count_fields[i].member);
 }
 
-static void to_json(json& to, const SharedSnapshot& snapshot) {
+inline void to_json(json& to, const SharedSnapshot& snapshot) {
   to = {{"line", snapshot.line}, {"bytes", json::binary(snapshot.bytes)}};
 }
 
-static void from_json(const json& from, SharedSnapshot& snapshot) {
+inline void from_json(const json& from, SharedSnapshot& snapshot) {
   snapshot = {from.at("line"), from.at("bytes").get_binary()};
 }
 
@@ -78,10 +78,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, checks, count, follow, instruction_b
 namespace warplens {
 
 // An image travels beside its message.
-static void to_json(json& /*to*/, const Image& /*image*/) {}
-static void from_json(const json& /*from*/, Image& /*image*/) {}
-static void to_json(json& /*to*/, const Cancel& /*cancel*/) {}
-static void from_json(const json& /*from*/, Cancel& /*cancel*/) {}
+inline void to_json(json& /*to*/, const Image& /*image*/) {}
+inline void from_json(const json& /*from*/, Image& /*image*/) {}
+inline void to_json(json& /*to*/, const Cancel& /*cancel*/) {}
+inline void from_json(const json& /*from*/, Cancel& /*cancel*/) {}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)

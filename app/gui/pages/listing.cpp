@@ -149,7 +149,9 @@ void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
                     ImGuiChildFlags_None, ImGuiWindowFlags_HorizontalScrollbar);
   const float row_height = ImGui::GetTextLineHeightWithSpacing();
   // It can scroll only once it knows its length, which is in its second frame.
-  if (int& age = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("age")); age < 2 && ++age == 2) {
+  int& age = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("age"));
+  age = std::min(age + 1, 3);
+  if (age == 2) {
     const auto hottest = std::ranges::find(lines, margin.hottest_line(), &CodeLine::number);
     const float top = static_cast<float>(hottest - lines.begin()) * row_height;
     if (margin.hottest_line() > 0) ImGui::SetScrollY(top - ImGui::GetWindowHeight() * 0.6F);

@@ -1,5 +1,6 @@
 #include "gui/pages/page_set.hpp"
 
+#include "gui/pages/why_page.hpp"
 #include "gui/widgets.hpp"
 
 namespace warplens::gui {
@@ -30,7 +31,7 @@ void PageSet::draw_page(Playground& playground) {
     case Page::inside: inside.draw(context); break;
     case Page::source: source.draw(context); break;
     case Page::warps: warps.draw(context); break;
-    default: why.draw(context); break;
+    default: draw_why_page(context); break;
   }
 }
 

@@ -3,7 +3,6 @@
 #include "gui/pages/inside_page.hpp"
 #include "gui/pages/source_page.hpp"
 #include "gui/pages/warp_page.hpp"
-#include "gui/pages/why_page.hpp"
 
 namespace warplens::gui {
 
@@ -17,7 +16,6 @@ struct PageSet {
   InsidePage inside;
   SourcePage source;
   WarpPage warps;
-  WhyPage why;
   Inquirer inquirer;  // Last, so that it stops before the rest is destroyed.
 };
 

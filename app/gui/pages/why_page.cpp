@@ -8,6 +8,7 @@
 #include "gui/pages/launch_table.hpp"
 #include "gui/shader_study.hpp"
 #include "gui/widgets.hpp"
+#include "io/resample.hpp"
 #include "studies/study_record.hpp"
 
 namespace warplens::gui {
@@ -74,9 +75,7 @@ void draw_study(const Study& study) {
   wrapped_text(study.reading, colours::text);
 }
 
-}  // namespace
-
-std::vector<Answer<Study>> WhyPage::ask(const PageContext& context, std::string_view topic) {
+std::vector<Answer<Study>> ask_for_studies(const PageContext& context, std::string_view topic) {
   const Subject subject = context.subject;
   const Scene& scene = context.playground->scene;
   const std::string& operation = subject.step.operation;
@@ -107,18 +106,24 @@ std::vector<Answer<Study>> WhyPage::ask(const PageContext& context, std::string_
   }
   if (topic == "transfers") return {on_a_gpu(context, "transfers", "", studies::compare_transfers)};
 
-  if (!shader_context_) shader_context_ = std::make_unique<SpareContext>();
   const Arguments blur = whole.step.operation == "blur" ? whole.step.arguments : Arguments{};
-  std::vector answers{measured(context, "shaders " + whole.work_key(),
-                               [=, spare = shader_context_.get()](const Bench& on) {
-                                 const SpareContext::Use current(*spare);
-                                 return compare_shaders(on, whole.input, blur);
-                               })};
+  const auto compare = [=, inquirer = context.inquirer](const Bench& on) {
+    // The window waits for each shader, and OpenGL without a GPU may be software.
+    constexpr int64_t most_pixels = 500'000;
+    const Size size = whole.input.size();
+    const bool is_too_large = !on.device.is_gpu() && size.area() > most_pixels;
+    return compare_shaders(
+        on, resample(whole.input, is_too_large ? with_area(size, most_pixels) : size), blur,
+        [&](const auto& call) { inquirer->call_on_window_thread(call, on.cancel); });
+  };
+  std::vector answers{measured(context, "shaders " + whole.work_key(), compare)};
   if (!scene.device().is_gpu()) answers.push_back(recorded(context, "shaders"));
   return answers;
 }
 
-void WhyPage::draw(const PageContext& context) {
+}  // namespace
+
+void draw_why_page(const PageContext& context) {
   size_t& tab = context.playground->navigation.why_tab;
   draw_tabs("why", why_tabs, tab);
   if (tab == 0) {
@@ -132,7 +137,7 @@ void WhyPage::draw(const PageContext& context) {
     draw_waiting("", 0);
     return;
   }
-  const std::vector<Answer<Study>> answers = ask(context, why_tabs.at(tab).word);
+  const std::vector<Answer<Study>> answers = ask_for_studies(context, why_tabs.at(tab).word);
   const auto count = static_cast<float>(answers.size());
   const float width = (ImGui::GetContentRegionAvail().x - scaled(24) * (count - 1)) / count;
   for (size_t i = 0; i < answers.size(); ++i) {

@@ -37,8 +37,22 @@ Answer<void> Inquirer::find(const std::string& key, Task task) {
   return question.answer;
 }
 
+void Inquirer::call_on_window_thread(const std::function<void()>& call, const CancelToken& cancel) {
+  std::unique_lock lock(mutex_);
+  call_for_window_ = std::packaged_task<void()>(call);
+  std::future<void> done = call_for_window_.get_future();
+  lock.unlock();
+  wake_();
+  while (done.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+    const std::scoped_lock again(mutex_);
+    if (cancel.is_cancelled() && std::exchange(call_for_window_, {}).valid()) throw Cancelled();
+  }
+  done.get();
+}
+
 void Inquirer::end_frame() {
   const std::scoped_lock lock(mutex_);
+  if (call_for_window_.valid()) std::exchange(call_for_window_, {})();
   was_busy_ = std::exchange(is_busy_, false);
   // A failure is forgotten too, so that coming back to a view tries again.
   std::erase_if(questions_, [](const auto& question) {

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <functional>
+#include <future>
 #include <list>
 #include <mutex>
 #include <thread>
@@ -29,12 +30,16 @@ class Inquirer {
   /// `work(runner, cancel)` returns the answer or throws. It must own all that it uses, and `key`
   /// must name all that it depends on.
   template <class Work, class T = std::invoke_result_t<Work, Runner&, const CancelToken&>>
-  Answer<T> ask(const std::string& key, Work work) {
+  Answer<T> ask(const std::string& key, const Work& work) {
     const Answer<void> answer = find(key, [work](Runner& runner, const CancelToken& cancel) {
       return std::make_shared<const T>(work(runner, cancel));
     });
     return {std::static_pointer_cast<const T>(answer.value), answer.problem, answer.progress};
   }
+
+  /// For a question's work: has the window's thread, which alone may use OpenGL, make this call at
+  /// the end of a frame. It waits for that, and throws what the call throws.
+  void call_on_window_thread(const std::function<void()>& call, const CancelToken& cancel);
 
   void end_frame();
   /// Whether the last frame lacked an answer.
@@ -59,6 +64,7 @@ class Inquirer {
   std::mutex mutex_;
   std::condition_variable_any posted_;
   std::list<std::shared_ptr<Question>> questions_;  ///< The most recently asked comes last.
+  std::packaged_task<void()> call_for_window_;
   bool is_busy_ = false;
   bool was_busy_ = false;
   std::jthread thread_;
