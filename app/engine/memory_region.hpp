@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -21,13 +22,13 @@ struct MemoryRegion {
   [[nodiscard]] int height() const { return pitch == 0 ? 0 : static_cast<int>(bytes / pitch); }
 };
 
-/// The one whose pixels are mapped to blocks: the first output with the shape of the input, upright
+/// The one whose pixels are mapped to blocks: the last output with the shape of the input, upright
 /// or transposed, or else the input, which comes first.
 inline const MemoryRegion& mapped_region(const std::vector<MemoryRegion>& regions) {
   const auto shape = [](const MemoryRegion& region) {
     return std::minmax({region.width, region.height()});
   };
-  for (const MemoryRegion& region : regions) {
+  for (const MemoryRegion& region : regions | std::views::reverse) {
     if (region.is_output && shape(region) == shape(regions[0])) return region;
   }
   return regions.at(0);

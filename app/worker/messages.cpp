@@ -40,26 +40,43 @@ struct nlohmann::adl_serializer<warplens::Seconds> {
   }
 };
 
+template <>
+struct nlohmann::adl_serializer<warplens::sim::Counts> {
+  static void to_json(json& to, const warplens::sim::Counts& counts) {
+    for (const auto& field : warplens::sim::count_fields) to.push_back(counts.*field.member);
+  }
+  static void from_json(const json& from, warplens::sim::Counts& counts) {
+    size_t next = 0;
+    for (const auto& field : warplens::sim::count_fields)
+      from.at(next++).get_to(counts.*field.member);
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<warplens::sim::SharedSnapshot> {
+  static void to_json(json& to, const warplens::sim::SharedSnapshot& snapshot) {
+    to = {{"line", snapshot.line}, {"bytes", json::binary(snapshot.bytes)}};
+  }
+  static void from_json(const json& from, warplens::sim::SharedSnapshot& snapshot) {
+    snapshot = {from.at("line"), from.at("bytes").get_binary()};
+  }
+};
+
+/// An image travels beside its message, and a cancel has nothing to say.
+template <class T>
+struct WithoutFields {
+  static void to_json(json& /*to*/, const T& /*value*/) {}
+  static void from_json(const json& /*from*/, T& /*value*/) {}
+};
+
+template <>
+struct nlohmann::adl_serializer<warplens::Image> : WithoutFields<warplens::Image> {};
+template <>
+struct nlohmann::adl_serializer<warplens::Cancel> : WithoutFields<warplens::Cancel> {};
+
 namespace warplens::sim {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, message, kernel, file, line, block, thread, count)
-
-inline void to_json(json& to, const Counts& counts) {
-  for (const CountField& field : count_fields) to.push_back(counts.*field.member);
-}
-
-inline void from_json(const json& from, Counts& counts) {
-  for (size_t i = 0; i < count_fields.size(); ++i)
-    from.at(i).get_to(counts.*count_fields[i].member);
-}
-
-inline void to_json(json& to, const SharedSnapshot& snapshot) {
-  to = {{"line", snapshot.line}, {"bytes", json::binary(snapshot.bytes)}};
-}
-
-inline void from_json(const json& from, SharedSnapshot& snapshot) {
-  snapshot = {from.at("line"), from.at("bytes").get_binary()};
-}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, line, counts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchCounts, kernel, file, grid, block, total, lines, ptx)
@@ -76,12 +93,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, checks, count, follow, instruction_b
 }  // namespace warplens::sim
 
 namespace warplens {
-
-// An image travels beside its message.
-inline void to_json(json& /*to*/, const Image& /*image*/) {}
-inline void from_json(const json& /*from*/, Image& /*image*/) {}
-inline void to_json(json& /*to*/, const Cancel& /*cancel*/) {}
-inline void from_json(const json& /*from*/, Cancel& /*cancel*/) {}
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)

@@ -39,9 +39,9 @@ std::vector<Slide> show_stages(const Inspection& run) {
         .caption = "Log luminance in false colour: dark blue is the least light, yellow the most"}},
       {"reduce",
        {.picture = draw_slide(size, step, ends),
-        .caption = std::format("It runs from {:.2f} to {:.2f}, a ratio of {:.0f} to 1. Blue is the "
+        .caption = std::format("It runs from {:.2f} to {:.2f}, which is {:.0f} stops. Blue is the "
                                "lowest tenth of that, amber the highest",
-                               range.lowest, range.highest, std::pow(10.0, extent))}},
+                               range.lowest, range.highest, extent * std::log2(10.0))}},
       {"histogram",
        {.plot = over_bins("counts", Plot::Style::bars, "pixels"),
         .caption = "How many pixels fall in each bin of that range"}},

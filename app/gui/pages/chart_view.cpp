@@ -58,7 +58,8 @@ double setup_axis(ImAxis which, const Axis& axis, Extent extent, double room) {
   for (int power = -4; power < 24; power += base == 2 && powers > 9.5 ? 2 : 1) {
     for (const double multiple : multiples) {
       const double value = multiple * std::pow(base, power);
-      if (value < least || value > most) continue;
+      // A label at the very end would be cut off.
+      if (value < least || value > most * std::pow(least / most, 0.03)) continue;
       ticks.push_back(value);
       labels.push_back(tick_label(value, axis.scale));
     }

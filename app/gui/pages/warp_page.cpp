@@ -169,8 +169,11 @@ void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, float height) {
     const PixelStory& story = followed_->story;
     input_pane_.fill_pixels(story.read_by_block, of_block);
     input_pane_.fill_pixels(story.read_by_thread, colours::rgb(0xffffff, 0.85F));
-    if (!story.read_by_thread.empty() && input_pane_.is_fitted())
-      input_pane_.draw_ring(box_around(story.read_by_thread), colours::text);
+    // A ring helps to find a few pixels, and not those that are strewn over the picture.
+    const Box read = story.read_by_thread.empty() ? Box{} : box_around(story.read_by_thread);
+    const int extent = std::max(read.right - read.left, read.bottom - read.top);
+    if (extent > 0 && extent < mapped.input.size().width / 8 && input_pane_.is_fitted())
+      input_pane_.draw_ring(read, colours::text);
   }
   input_pane_.draw_label("Input read: blue by the block, white by the thread");
 

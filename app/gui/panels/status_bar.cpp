@@ -15,9 +15,11 @@ std::string describe_document(const Playground& playground) {
   const Format format = document.working.format();
   const char* depth = format == Format::rgba16 ? ", 16-bit" : "";
   if (format == Format::rgba32f) depth = ", HDR";
-  return std::format("{}  ·  {}×{}{}{}  ·  {:.0f}%", shortened(document.title, scaled(240)),
-                     size.width, size.height, depth,
-                     document.working.transparent() ? ", alpha" : "", 100 * playground.view.zoom());
+  const bool is_shown = playground.navigation.page == Page::picture;
+  const std::string zoom =
+      is_shown ? std::format("  ·  {:.0f}%", 100 * playground.view.zoom()) : "";
+  return std::format("{}  ·  {}×{}{}{}{}", shortened(document.title, scaled(240)), size.width,
+                     size.height, depth, document.working.transparent() ? ", alpha" : "", zoom);
 }
 
 std::pair<std::string, ImVec4> describe_route(Playground& playground) {
