@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gui/pages/pages.hpp"
+
+namespace warplens::gui {
+
+/// The studies. One that needs a GPU shows the record where there is none.
+void draw_why_page(const PageContext& context);
+
+}  // namespace warplens::gui
