@@ -1,8 +1,8 @@
 #include "gui/shader_study.hpp"
 
-#include <cmath>
 #include <format>
 
+#include "blur/gaussian.hpp"
 #include "core/convert.hpp"
 #include "engine/compare.hpp"
 #include "gui/display/image_texture.hpp"
@@ -12,16 +12,6 @@ namespace warplens::gui {
 namespace {
 
 using studies::Series;
-
-/// From the middle outward.
-std::vector<float> half_gaussian(int radius, double sigma) {
-  std::vector<float> weights;
-  double total = -1;  // The middle counts once.
-  for (int d = 0; d <= radius; ++d)
-    total += 2 * weights.emplace_back(std::exp(-d * d / (2 * sigma * sigma)));
-  for (float& weight : weights) weight = static_cast<float>(weight / total);
-  return weights;
-}
 
 void draw_pass(const Shader& shader, const ImageTexture& from, const ImageTexture& to) {
   const BoundFramebuffer bound(to.name());
@@ -85,7 +75,8 @@ std::pair<double, Image> time_passes(const char* file, const std::vector<float>&
 std::vector<ShaderTime> time_shaders(const studies::Bench& bench, const Image& picture,
                                      const Arguments& blur, const WithOpenGl& with_opengl) {
   const int radius = std::get<int>(blur.at("radius"));
-  const std::vector<float> weights = half_gaussian(radius, std::get<double>(blur.at("sigma")));
+  std::vector<float> weights = blur::gaussian(radius, std::get<double>(blur.at("sigma")));
+  weights.erase(weights.begin(), weights.begin() + radius);  // The shader goes from the middle.
   std::vector<ShaderTime> times;
   const auto measure = [&](const char* name, const char* file, const Image& expected,
                            const std::vector<Point>& reaches) {

@@ -49,23 +49,29 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 
 }  // namespace
 
+pid_t spawn(const Command& command, const StandardStreams& streams) {
+  std::vector<std::string> words = command.words;
+  std::vector<std::string> environment = environment_with(command.environment);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, streams.input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, streams.output, STDOUT_FILENO);
+  if (streams.errors) posix_spawn_file_actions_adddup2(&actions, *streams.errors, STDERR_FILENO);
+  pid_t id = 0;
+  const int error = posix_spawnp(&id, command.program.c_str(), &actions, nullptr,
+                                 pointers_to(words).data(), pointers_to(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0)
+    throw Error(std::format("cannot start {}: {}", command.words.at(0), std::strerror(error)));
+  return id;
+}
+
 ChildProcess::ChildProcess(const Command& command) {
   Pipe input = open_pipe();
   Pipe output = open_pipe();
   // Or a child that has stopped reading would hold a write past any deadline.
   fcntl(input.writing.number(), F_SETFL, O_NONBLOCK);
-  std::vector<std::string> words = command.words;
-  std::vector<std::string> environment = environment_with(command.environment);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input.reading.number(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.writing.number(), STDOUT_FILENO);
-  const int error = posix_spawnp(&id_, command.program.c_str(), &actions, nullptr,
-                                 pointers_to(words).data(), pointers_to(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    throw Error(std::format("cannot start {}: {}", command.words.at(0), std::strerror(error)));
+  id_ = spawn(command, {input.reading.number(), output.writing.number()});
   channel_ = Channel(std::move(output.reading), std::move(input.writing));
 }
 

@@ -17,6 +17,16 @@ struct Command {
   std::vector<std::string> environment = {};  ///< Each NAME=VALUE, in place of this process's.
 };
 
+/// File descriptors.
+struct StandardStreams {
+  int input = 0;
+  int output = 1;
+  std::optional<int> errors = {};  ///< By default this process's.
+};
+
+/// Starts a process that the caller must wait for. Throws Error if it cannot.
+pid_t spawn(const Command& command, const StandardStreams& streams);
+
 /// A process with pipes for its standard input and output. It does not outlive this.
 class ChildProcess {
  public:

@@ -1,26 +1,11 @@
 #include "core/operation.hpp"
 
-#include <cmath>
-#include <numeric>
-
+#include "blur/gaussian.hpp"
 #include "blur/serial_rows.hpp"
 #include "core/random_image.hpp"
 
 namespace warplens::blur {
 namespace {
-
-std::vector<float> gaussian(int radius, double sigma) {
-  std::vector<double> curve;
-  for (int d = -radius; d <= radius; ++d) curve.push_back(std::exp(-d * d / (2 * sigma * sigma)));
-  const double total = std::accumulate(curve.begin(), curve.end(), 0.0);
-  std::vector<float> weights;
-  weights.reserve(curve.size());
-  for (const double height : curve) {
-    // Far tails are of no weight in a byte, and as denormal floats they would slow a CPU down.
-    weights.push_back(height < 1e-12 ? 0 : static_cast<float>(height / total));
-  }
-  return weights;
-}
 
 Cost cost(Size size, const Arguments& arguments) {
   const auto pixels = static_cast<double>(size.area());

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "gui/pages/listing.hpp"
+#include "gui/plot_axes.hpp"
 #include "gui/widgets.hpp"
 
 namespace warplens::gui {
@@ -53,36 +54,17 @@ double setup_axis(ImAxis which, const Axis& axis, Extent extent, double room) {
   std::vector<double> multiples{1};
   if (base == 10 && powers < 2.5) multiples = {1, 2, 5};
   if (base == 10 && powers < 0.7) multiples = {1, 1.5, 2, 3, 4, 5, 6, 8};
-  std::vector<double> ticks;
-  std::vector<std::string> labels;
+  Ticks ticks;
   for (int power = -4; power < 24; power += base == 2 && powers > 9.5 ? 2 : 1) {
     for (const double multiple : multiples) {
       const double value = multiple * std::pow(base, power);
       // A label at the very end would be cut off.
       if (value < least || value > most * std::pow(least / most, 0.03)) continue;
-      ticks.push_back(value);
-      labels.push_back(tick_label(value, axis.scale));
+      ticks.add(value, tick_label(value, axis.scale));
     }
   }
-  std::vector<const char*> pointers(labels.size());
-  std::ranges::transform(labels, pointers.begin(), &std::string::c_str);
-  ImPlot::SetupAxisScale(which, ImPlotScale_Log10);
-  ImPlot::SetupAxisLimits(which, least, most, ImPlotCond_Always);
-  ImPlot::SetupAxisTicks(which, ticks.data(), static_cast<int>(ticks.size()), pointers.data());
+  setup_log_axis(which, least, most, ticks);
   return least;
-}
-
-void setup_rows(const std::vector<std::string>& rows) {
-  std::vector<double> places(rows.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::vector<const char*> names(rows.size());
-  std::ranges::transform(rows, names.begin(), &std::string::c_str);
-  ImPlot::SetupAxis(
-      ImAxis_Y1, nullptr,
-      ImPlotAxisFlags_Invert | ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoHighlight);
-  ImPlot::SetupAxisLimits(ImAxis_Y1, -0.6, static_cast<double>(rows.size()) - 0.4,
-                          ImPlotCond_Always);
-  ImPlot::SetupAxisTicks(ImAxis_Y1, places.data(), static_cast<int>(rows.size()), names.data());
 }
 
 void draw_bars(const Series& series, ImVec4 colour, double axis_start) {
@@ -174,8 +156,7 @@ void draw_chart(const Chart& chart, ImVec2 size) {
       widest_label = std::max(widest_label, width_of(label));
   }
   if (!ImPlot::BeginPlot(("##" + chart.title).c_str(),
-                         {size.x, size.y - (ImGui::GetCursorPosY() - top)},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame)) {
+                         {size.x, size.y - (ImGui::GetCursorPosY() - top)}, still_plot)) {
     return;
   }
   const bool has_rows = !chart.rows.empty();
@@ -184,7 +165,7 @@ void draw_chart(const Chart& chart, ImVec2 size) {
                           : 0;
   const double axis_start = setup_axis(ImAxis_X1, chart.x, across, room);
   if (has_rows) {
-    setup_rows(chart.rows);
+    setup_named_axis(ImAxis_Y1, chart.rows);
   } else {
     setup_axis(ImAxis_Y1, chart.y, up, 0);
   }

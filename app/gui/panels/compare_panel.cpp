@@ -1,8 +1,10 @@
 // Every version of the filter, side by side.
+#include <cmath>
 #include <format>
 
 #include "gui/panels/panels.hpp"
-#include "gui/panels/time_axis.hpp"
+#include "gui/plot_axes.hpp"
+#include "gui/widgets.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -51,9 +53,9 @@ void draw_chart(const std::vector<Entry>& entries) {
   double fastest = INFINITY;
   double shortest = INFINITY;
   double longest = 0;
-  std::vector<const char*> names;
+  std::vector<std::string> names;
   for (const Entry& entry : entries) {
-    names.push_back(entry.version->name.c_str());
+    names.push_back(entry.version->name);
     if (entry.microseconds() == 0) continue;
     shortest = std::min(shortest, entry.microseconds());
     longest = std::max(longest, entry.microseconds());
@@ -66,9 +68,7 @@ void draw_chart(const std::vector<Entry>& entries) {
   const float room_for_labels = std::min(scaled(46) / ImGui::GetContentRegionAvail().y, 0.5F);
   if (!ImPlot::BeginPlot("##comparison", {-1, -1}, still_plot)) return;
   setup_time_axis(decades, room_for_labels);
-  ImPlot::SetupAxis(ImAxis_X1, nullptr, ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoHighlight);
-  ImPlot::SetupAxisLimits(ImAxis_X1, -0.5, count - 0.5, ImPlotCond_Always);
-  ImPlot::SetupAxisTicks(ImAxis_X1, 0, count - 1, count, names.data());
+  setup_named_axis(ImAxis_X1, names);
   ImPlot::PushPlotClipRect();
   for (int i = 0; i < count; ++i) draw_bar(entries[i], i, std::pow(10.0, decades.first), fastest);
   ImPlot::PopPlotClipRect();

@@ -2,7 +2,8 @@
 #include <implot.h>
 
 #include "gui/panels/panels.hpp"
-#include "gui/panels/time_axis.hpp"
+#include "gui/plot_axes.hpp"
+#include "gui/widgets.hpp"
 
 namespace warplens::gui {
 namespace {

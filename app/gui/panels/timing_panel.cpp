@@ -1,8 +1,10 @@
 // Live timing: the headline figures, a bar for each stage, and the rolling plot.
+#include <cmath>
 #include <format>
 
 #include "gui/panels/panels.hpp"
-#include "gui/panels/time_axis.hpp"
+#include "gui/plot_axes.hpp"
+#include "gui/widgets.hpp"
 
 namespace warplens::gui {
 
