@@ -61,7 +61,8 @@ Report Engine::run_or_throw(const Request& request, const CancelToken& cancel) {
   Image source = input_of(request);
   for (const Step& step : request.steps) {
     if (source.empty()) throw UsageError("only a filter's result can go on to another step");
-    report.steps.push_back(run_step(request, resolve(step, request.device), source, cancel));
+    report.steps.push_back(
+        run_step(request, resolve(step, request.device), source, report.steps.empty(), cancel));
     source = report.steps.back().picture;
   }
   StepReport& last = report.steps.back();
@@ -92,9 +93,9 @@ Engine::DeviceState& Engine::state_of(Device device) {
   return state;
 }
 
-void Engine::stage_input(StepReport& report, const Image& source, bool upload_again) {
+void Engine::stage_input(StepReport& report, const Image& source, StagedInput& staged,
+                         bool upload_again) {
   const Device device = report.device;
-  StagedInput& staged = state_of(device).staged;
   if (staged.source != source) staged = {};
   if (staged.source.empty() || upload_again) {
     staged.upload_microseconds =
@@ -118,7 +119,7 @@ void Engine::stage_input(StepReport& report, const Image& source, bool upload_ag
 }
 
 StepReport Engine::run_step(const Request& request, const Step& step, const Image& source,
-                            const CancelToken& cancel) {
+                            bool is_first, const CancelToken& cancel) {
   const Operation& operation = find_operation(step.operation);
   const Timing& timing = request.timing;
   StepReport report;
@@ -128,7 +129,9 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   report.cost = operation.cost(source.size(), step.arguments);
   const bool is_simulated = report.device.is_gpu() && simulator_ != nullptr;
   if (timing.explain && !is_simulated) report.copy_gigabytes_per_second = copy_rate(report.device);
-  stage_input(report, source, timing.upload_again);
+  StagedInput passing;  // A later step's source is new in every run, and not worth keeping.
+  stage_input(report, source, is_first ? state_of(report.device).staged : passing,
+              timing.upload_again);
 
   StepSetup setup(step, report.input);
   if (request.inspect == Request::Inspect::nothing) {

@@ -31,8 +31,9 @@ class Engine final : public Runner {
   Report run_or_throw(const Request& request, const CancelToken& cancel) override;
   Image input_of(const Request& request);
   DeviceState& state_of(Device device);
-  void stage_input(StepReport& report, const Image& source, bool upload_again);
-  StepReport run_step(const Request& request, const Step& step, const Image& source,
+  static void stage_input(StepReport& report, const Image& source, StagedInput& staged,
+                          bool upload_again);
+  StepReport run_step(const Request& request, const Step& step, const Image& source, bool is_first,
                       const CancelToken& cancel);
   void measure(StepReport& report, const Request& request, StepSetup& setup,
                const CancelToken& cancel, const std::function<void(const StepShown&)>& on_step);

@@ -25,10 +25,15 @@ Gpu describe_gpu(int ordinal) {
   // Two transfers a clock.
   const double peak = 2e3 * attribute(cudaDevAttrMemoryClockRate) * card.memoryBusWidth / 8 / 1e9;
 
+  // The runtime does not tell. The programming guide has it, as 32-bit multiply-adds a clock.
+  const int cores = 10 * card.major + card.minor <= 80 ? 64 : 128;
+
   Gpu gpu{.device = Device::gpu(ordinal), .name = card.name, .problem = {}, .properties = {}};
   gpu.properties = {
       {"Compute capability", std::format("{}.{}", card.major, card.minor)},
       {"Multiprocessors (SMs)", std::to_string(card.multiProcessorCount)},
+      {"Cores an SM", std::to_string(cores)},
+      {"Cores in all", std::to_string(cores * card.multiProcessorCount)},
       {"Peak clock", std::format("{} MHz", attribute(cudaDevAttrClockRate) / 1000)},
       {"Memory", std::format("{:.1f} GiB", static_cast<double>(card.totalGlobalMem) / 0x1p30)},
       {"Memory bus", std::format("{} bits", card.memoryBusWidth)},

@@ -44,6 +44,33 @@ __global__ void heavy_map(Span<uchar4> pixels) {
   pixels[thread_x()] = to_bytes(pixel);
 }
 
+__global__ void do_nothing() {}
+
+template <int Factor>
+__global__ void unrolled_stencil(const float* input, Span<float> output) {
+  if (thread_x() >= output.size) return;
+  float sum = 0;
+#pragma unroll Factor
+  for (int tap = 0; tap < stencil_taps; ++tap) sum += (tap + 1) * input[thread_x() + tap];
+  output[thread_x()] = sum;
+}
+
+__device__ float costly(float value) {
+#pragma unroll 20
+  for (int round = 0; round < costly_rounds; ++round) value = fmaf(value, value, -0.5F);
+  return value;
+}
+
+__global__ void sparse_map(Span<const float> values, float threshold, float* results) {
+  const int i = thread_x();
+  if (i < values.size && values[i] > threshold) results[i] = costly(values[i]);
+}
+
+__global__ void dense_map(const float* values, Span<const unsigned> kept, float* results) {
+  const int i = thread_x();
+  if (i < kept.size) results[kept[i]] = costly(values[kept[i]]);
+}
+
 }  // namespace
 
 double enqueue_float_arithmetic(cudaStream_t stream, float* sink) {
@@ -68,6 +95,31 @@ int resident_striding_blocks() { return resident_blocks(striding_grey, striding_
 void enqueue_heavy_map(cudaStream_t stream, Span<uchar4> pixels) {
   heavy_map<<<divide_up(pixels.size, threads), threads, 0, stream>>>(pixels);
   check_cuda(cudaGetLastError());
+}
+
+cudaError_t try_empty_launch(cudaStream_t stream, int blocks, int block_size, size_t shared_bytes) {
+  do_nothing<<<blocks, block_size, shared_bytes, stream>>>();
+  return cudaGetLastError();
+}
+
+void enqueue_stencil(cudaStream_t stream, int unroll_factor, const float* input,
+                     Span<float> output) {
+  auto* kernel = unrolled_stencil<stencil_taps>;
+  if (unroll_factor == 1) kernel = unrolled_stencil<1>;
+  if (unroll_factor == 2) kernel = unrolled_stencil<2>;
+  if (unroll_factor == 4) kernel = unrolled_stencil<4>;
+  if (unroll_factor == 8) kernel = unrolled_stencil<8>;
+  kernel<<<divide_up(output.size, threads), threads, 0, stream>>>(input, output);
+}
+
+void enqueue_sparse_map(cudaStream_t stream, Span<const float> values, float threshold,
+                        float* results) {
+  sparse_map<<<divide_up(values.size, threads), threads, 0, stream>>>(values, threshold, results);
+}
+
+void enqueue_dense_map(cudaStream_t stream, const float* values, Span<const unsigned> kept,
+                       float* results) {
+  dense_map<<<divide_up(kept.size, threads), threads, 0, stream>>>(values, kept, results);
 }
 
 }  // namespace warplens::studies

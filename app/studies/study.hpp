@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace warplens::studies {
@@ -50,7 +51,8 @@ struct Chart {
 struct Study {
   std::string origin;  ///< Where and on what it was measured.
   std::vector<Chart> charts = {};
-  std::string reading = {};  ///< What the charts show.
+  std::string reading = {};                                     ///< What the charts show.
+  std::vector<std::pair<std::string, std::string>> facts = {};  ///< A table, in place of charts.
   bool is_recorded = false;
 };
 

@@ -6,13 +6,14 @@
 
 #include "embedded/embedded.hpp"
 #include "engine/resolve.hpp"
+#include "studies/experiments.hpp"
 
 namespace warplens::studies {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Series, name, style, x, y, labels, starts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Axis, label, scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chart, title, x, y, series, rows, mark, mark_x)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Study, origin, charts, reading)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Study, origin, charts, reading, facts)
 
 namespace {
 
@@ -40,6 +41,7 @@ StudyRecord measure_record(const Bench& bench,
                            const std::function<void(const std::string&)>& announce) {
   StudyRecord record{{"scaling", scale_over_blocks(bench)},
                      {"transfers", compare_transfers(bench)}};
+  for (const auto& [name, measure] : experiments) record[std::string(name)] = measure(bench);
   for (const Operation& operation : operations()) {
     announce(operation.name);
     const Image input = operation.random_input(recorded_size, 1);
