@@ -27,6 +27,7 @@ find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 add_subdirectory(kernels)
 add_subdirectory(app)

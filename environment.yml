@@ -21,5 +21,6 @@ dependencies:
   - gtest=1.18
   - cli11=2.7
   - nlohmann_json=3.12
+  - tomlplusplus=3.3
   - font-ttf-ibm-plex-sans=1.1.0
   - font-ttf-source-code-pro=2.038

@@ -4,11 +4,12 @@ add_subdirectory(engine)
 add_subdirectory(io)
 add_subdirectory(worker)
 add_subdirectory(studies)
+add_subdirectory(classroom)
 add_subdirectory(gui)
 add_subdirectory(cli)
 
 # No pixel loop lies in these, and full optimisation would only lengthen the first build.
-foreach(glue warplens_worker warplens_studies warplens_gui warplens_cli)
+foreach(glue warplens_worker warplens_studies warplens_classroom warplens_gui warplens_cli)
   target_compile_options(${glue} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 endforeach()
 

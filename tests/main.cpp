@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
+#include "support/process.hpp"
 #include "worker/serve.hpp"
 
 int main(int argc, char** argv) {
@@ -8,6 +11,9 @@ int main(int argc, char** argv) {
     warplens::serve_as_worker();
     return 0;
   }
+  // No test is to read or change the settings of whoever runs it.
+  const warplens::test::TemporaryFolder settings;
+  setenv("XDG_CONFIG_HOME", settings.path().c_str(), 1);
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -1,6 +1,7 @@
 // The studies' arithmetic and their record. Their times are not tested.
 #include <format>
 
+#include "studies/experiments.hpp"
 #include "studies/study_record.hpp"
 #include "support/images.hpp"
 
@@ -41,7 +42,7 @@ TEST(Studies, ScalingOverThreadsStartsFromOne) {
 }
 
 TEST(Studies, TheRecordCoversEveryLadder) {
-  std::vector<std::string> names{"scaling", "transfers", "shaders"};
+  std::vector<std::string> names{"scaling", "transfers", "shaders", "unrolling", "sparse"};
   for (const Operation& operation : operations()) {
     const Step swept = studies::step_to_sweep(resolve({operation.name}, Device::simulator()));
     names.insert(names.end(), {"roofline/" + operation.name, "sizes/" + operation.name,
@@ -54,6 +55,15 @@ TEST(Studies, TheRecordCoversEveryLadder) {
     EXPECT_THAT(study.origin, testing::StartsWith("NVIDIA")) << name;
     EXPECT_FALSE(study.charts.at(0).series.at(0).x.empty()) << name;
   }
+}
+
+TEST(Studies, TheRuntimeRefusesAllButTheFirstRequest) {
+  const studies::Study study = any_device().is_gpu()
+                                   ? studies::provoke_errors({&runner(), any_device()})
+                                   : studies::recorded_study("errors");
+  ASSERT_EQ(study.facts.size(), 5U);
+  for (const auto& fact : study.facts)
+    EXPECT_EQ(fact.second.starts_with("cudaSuccess"), &fact == study.facts.data()) << fact.first;
 }
 
 TEST(Studies, OnAGpuSmallBlocksLeaveLanesEmpty) {

@@ -1,11 +1,13 @@
 add_library(warplens_cli STATIC
   apply.cpp
+  batch.cpp
   bench.cpp
   bench_output.cpp
   bench_plan.cpp
   check.cpp
   command_line.cpp
   devices.cpp
+  file_batch.cpp
   json_output.cpp
   list.cpp
   options.cpp

@@ -7,6 +7,7 @@
 #include "cli/json_output.hpp"
 #include "cli/speed_table.hpp"
 #include "engine/gpus.hpp"
+#include "io/csv.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -69,11 +70,7 @@ Json row_to_json(const BenchRow& row, const StepReport& report) {
 std::string csv_cell(const Json& value) {
   if (value.is_null()) return "";
   if (value.is_number() || value.is_boolean()) return value.dump();
-  std::string cell = "\"";
-  for (const char letter : value.is_string() ? value.get<std::string>() : value.dump()) {
-    cell += letter == '"' ? "\"\"" : std::string(1, letter);
-  }
-  return cell + '"';
+  return csv_text(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
 void print_heading(const Benchmark& benchmark) {

@@ -41,23 +41,42 @@ void add_simulator(CLI::App& command, SimulatorOptions& options) {
 }
 
 void describe(CLI::App& command, WindowOptions& options) {
-  command.add_option("IMAGE", options.images, "Images to open in the window");
+  CLI::Option* files = command.add_option("FILE", options.files,
+                                          "Images, or a scene or a lesson, to open in the window");
   command.add_option("--op", options.operation, "The filter to start with");
   add_step(command, options.step);
-  command.add_option("--view", options.view, "picture, inside, source, warps or why, and a /part");
+  command.add_option("--view", options.view,
+                     "picture, inside, source, warps, why or experiments, and a /part");
+  command.add_option("--lesson", options.lesson, "Begin this lesson of the course")
+      ->check(CLI::PositiveNumber)
+      ->excludes(files);
+  command.add_option("--step", options.lesson_step, "The lesson's step to begin at")
+      ->check(CLI::PositiveNumber);
+  command.add_flag("--present", options.present, "Start on the full screen, with large type");
+  command.add_option("--theme", options.theme, "For this time only")
+      ->check(CLI::IsMember({"dark", "light"}));
   command.add_option("--screenshot", options.screenshot, "Save a picture of the window, and exit");
   command.add_option("--window", options.window_size, "The window's size")->type_name("WxH");
 }
 
-void describe(CLI::App& command, ApplyOptions& options) {
-  command.add_option("OP", options.operation, "The filter")->required();
-  command.add_option("INPUT", options.inputs, "Image files")->required();
+void add_files(CLI::App& command, FileOptions& options) {
+  command.add_option("INPUT", options.inputs, "Image files, or folders of them")->required();
   command.add_option("-o,--output", options.output, "A file, or a folder for several")->required();
-  add_step(command, options.step);
   add_simulator(command, options.simulator);
   command.add_flag("--check", options.check, "Hold each result against the reference");
   command.add_flag("--overwrite", options.overwrite, "Let an output replace its input");
   command.add_flag("--json", options.json, "Print the times as JSON");
+}
+
+void describe(CLI::App& command, ApplyOptions& options) {
+  command.add_option("OP", options.operation, "The filter")->required();
+  add_files(command, options.files);
+  add_step(command, options.step);
+}
+
+void describe(CLI::App& command, BatchOptions& options) {
+  command.add_option("SCENE", options.scene, "A scene that the window saved")->required();
+  add_files(command, options.files);
 }
 
 void describe(CLI::App& command, BenchOptions& options) {
@@ -150,12 +169,16 @@ int parse_and_run(int argc, char** argv) {
     return command;
   };
   ApplyOptions applying;
+  BatchOptions batching;
   BenchOptions benching;
   CheckOptions checking;
   XrayOptions xraying;
   bool list_as_json = false;
   describe(add_command("apply", "Filter image files", [&] { return cli::apply(applying, device); }),
            applying);
+  describe(add_command("batch", "Run a scene's chain over image files",
+                       [&] { return batch(batching, device); }),
+           batching);
   describe(
       add_command("bench", "Time versions on seeded data", [&] { return bench(benching, device); }),
       benching);

@@ -6,23 +6,36 @@
 namespace warplens::cli {
 
 struct WindowOptions {
-  std::vector<std::string> images;
+  std::vector<std::string> files;
   std::string operation;
   StepOptions step;
   std::string screenshot;
   std::string window_size;
   std::string view = "picture";
+  int lesson = 0;
+  int lesson_step = 1;
+  std::string theme;
+  bool present = false;
 };
 
-struct ApplyOptions {
-  std::string operation;
-  std::vector<std::string> inputs;
+struct FileOptions {
+  std::vector<std::string> inputs;  ///< Images, and folders of them.
   std::string output;
-  StepOptions step;
   SimulatorOptions simulator;
   bool check = false;
   bool overwrite = false;
   bool json = false;
+};
+
+struct ApplyOptions {
+  std::string operation;
+  StepOptions step;
+  FileOptions files;
+};
+
+struct BatchOptions {
+  std::string scene;
+  FileOptions files;
 };
 
 struct BenchOptions {
@@ -63,6 +76,7 @@ struct XrayOptions {
 
 bool open_window(const WindowOptions& options, const std::string& device_name);
 bool apply(const ApplyOptions& options, const std::string& device_name);
+bool batch(const BatchOptions& options, const std::string& device_name);
 bool bench(const BenchOptions& options, const std::string& device_name);
 bool check(const CheckOptions& options, const std::string& device_name);
 bool xray(const XrayOptions& options, const std::string& device_name);

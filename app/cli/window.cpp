@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <filesystem>
 #include <format>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "core/errors.hpp"
@@ -19,10 +21,26 @@ void refuse_unknown_command(const std::vector<std::string>& images) {
   throw UsageError(std::format("'{}' is no file and no command; --help lists them", images[0]));
 }
 
+void choose_lesson(const WindowOptions& options, gui::Start& start) {
+  const std::vector<ShippedLesson>& lessons = shipped_lessons();
+  if (std::cmp_greater(options.lesson, lessons.size()))
+    throw UsageError(
+        std::format("there is no lesson {}; the last is {}", options.lesson, lessons.size()));
+  if (options.lesson > 0) start.lesson = &lessons[options.lesson - 1];
+  start.lesson_step = options.lesson_step - 1;
+  const bool sets_the_scene =
+      options.lesson > 0 || std::ranges::any_of(start.files, is_scene_or_lesson);
+  if (sets_the_scene && (start.step || start.navigation != Navigation()))
+    throw UsageError(
+        "a scene or a lesson has its own chain and view, so --op, --kernel, --set, --block and "
+        "--view cannot go with one");
+  if (!sets_the_scene && options.lesson_step > 1) throw UsageError("--step needs a lesson");
+}
+
 gui::Start make_start(const WindowOptions& options, const std::string& device_name) {
   gui::Start start;
-  start.images.assign(options.images.begin(), options.images.end());
-  start.device = choose_device(device_name);
+  start.files.assign(options.files.begin(), options.files.end());
+  if (device_name != "auto") start.device = choose_device(device_name);
   const std::string operation = options.operation.empty() ? "blur" : options.operation;
   for (const std::string& setting : options.step.settings) {
     if (options.operation.empty() && !takes_setting(find_operation(operation), setting)) {
@@ -32,17 +50,20 @@ gui::Start make_start(const WindowOptions& options, const std::string& device_na
   }
   const Step step = make_step(operation, options.step);
   // Without a GPU, the window runs a CUDA version on the simulator.
-  resolve(step, start.device.is_gpu() ? start.device : Device::simulator());
+  resolve(step, choose_device(device_name).is_gpu() ? Device::gpu(0) : Device::simulator());
   if (!options.operation.empty() || step != Step{operation}) start.step = step;
   if (!options.window_size.empty()) start.window_size = parse_size(options.window_size);
-  start.navigation = gui::Navigation::parse(options.view);
+  start.navigation = Navigation::parse(options.view);
+  start.presenting = options.present;
+  if (!options.theme.empty()) start.theme = options.theme == "dark" ? Theme::dark : Theme::light;
+  choose_lesson(options, start);
   return start;
 }
 
 }  // namespace
 
 bool open_window(const WindowOptions& options, const std::string& device_name) {
-  refuse_unknown_command(options.images);
+  refuse_unknown_command(options.files);
   const gui::Start start = make_start(options, device_name);
   if (!options.screenshot.empty()) expect_image_extension(options.screenshot);
 

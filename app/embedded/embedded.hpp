@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace warplens {
 
@@ -8,5 +9,8 @@ namespace warplens {
 std::string_view embedded_file(std::string_view name);
 
 bool is_embedded(std::string_view name);
+
+/// The paths that begin with `folder`, in order.
+std::vector<std::string_view> embedded_files_in(std::string_view folder);
 
 }  // namespace warplens

@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include <cstring>
+#include <format>
 
 #include "core/convert.hpp"
 #include "engine/cpu_run.hpp"
@@ -61,8 +62,14 @@ Report Engine::run_or_throw(const Request& request, const CancelToken& cancel) {
   Image source = input_of(request);
   for (const Step& step : request.steps) {
     if (source.empty()) throw UsageError("only a filter's result can go on to another step");
-    report.steps.push_back(
-        run_step(request, resolve(step, request.device), source, report.steps.empty(), cancel));
+    const Step resolved = resolve(step, request.device);
+    try {
+      report.steps.push_back(run_step(request, resolved, source, report.steps.empty(), cancel));
+    } catch (const Declined& why) {
+      if (request.steps.size() == 1) throw;
+      throw Declined(std::format("step {}, {} {}, declines: {}", report.steps.size() + 1,
+                                 resolved.operation, resolved.version, why.what()));
+    }
     source = report.steps.back().picture;
   }
   StepReport& last = report.steps.back();

@@ -121,6 +121,11 @@ Device GpuSurvey::choose(std::string_view name) const {
   return gpus[ordinal].device;
 }
 
+std::string option_for(Device device) {
+  if (device.is_gpu()) return std::format("cuda:{}", device.ordinal);
+  return device.is_simulator() ? "sim" : "cpu";
+}
+
 std::string device_name(Device device) {
   if (device.is_simulator()) return "simulator";
   if (device.is_gpu()) return survey_gpus().gpus.at(device.ordinal).name;

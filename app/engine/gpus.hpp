@@ -29,6 +29,9 @@ struct GpuSurvey {
 /// Asks the driver on the first call.
 const GpuSurvey& survey_gpus();
 
+/// As `GpuSurvey::choose` reads it.
+std::string option_for(Device device);
+
 /// "NVIDIA H100 80GB HBM3", "CPU, 8 threads" or "simulator".
 std::string device_name(Device device);
 

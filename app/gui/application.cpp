@@ -7,16 +7,18 @@
 #include <implot.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "gui/panels/panels.hpp"
+#include "engine/gpus.hpp"
+#include "gui/display/read_pixels.hpp"
 #include "gui/widgets.hpp"
 
 namespace warplens::gui {
 namespace {
 
-Window open_window(const Start& start) {
+Window open_window(std::optional<Size> size) {
   try {
-    return Window(start.window_size.value_or(Size{1600, 900}), !start.window_size);
+    return Window(size.value_or(Size{1600, 900}), !size);
   } catch (const Error& error) {
     throw Error(std::string("cannot open the window: ") + error.what() +
                 "; the commands apply, bench, check, xray, list and devices need none");
@@ -24,7 +26,7 @@ Window open_window(const Start& start) {
 }
 
 void on_drop(GLFWwindow* window, int count, const char** paths) {
-  static_cast<Documents*>(glfwGetWindowUserPointer(window))->open({paths, paths + count});
+  static_cast<Classroom*>(glfwGetWindowUserPointer(window))->open({paths, paths + count});
 }
 
 template <class Draw>
@@ -65,23 +67,62 @@ Application::Toolkit::~Toolkit() {
 }
 
 Application::Application(const Start& start)
-    : window_(open_window(start)),
+    : window_(
+          open_window(start.window_size ? start.window_size : preferences_.stored().window_size)),
       toolkit_(window_.handle()),
       playground_(glfwPostEmptyEvent),
+      classroom_(playground_),
       pages_(glfwPostEmptyEvent) {
+  if (!start.window_size) window_.shrink_to_monitor();
+  take_settings(start);
   playground_.navigation = start.navigation;
-  playground_.scene.choose_device(start.device);
   if (start.step) playground_.scene.adopt(*start.step);
   playground_.keep_operation = start.step.has_value();
-  playground_.documents.open(start.images);
+  if (start.lesson != nullptr) classroom_.open_shipped(*start.lesson, start.lesson_step);
+  classroom_.open(start.files, start.lesson_step);
 
   GLFWwindow* window = window_.handle();
-  glfwSetWindowUserPointer(window, &playground_.documents);
+  glfwSetWindowUserPointer(window, &classroom_);
   glfwSetDropCallback(window, on_drop);
   glfwSetWindowSizeLimits(window, 800, 450, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSwapInterval(1);
   glfwShowWindow(window);
   animate_until_ = Clock::now() + std::chrono::milliseconds(200);
+}
+
+Application::~Application() {
+  kept_size_ = window_.windowed_size();
+  keep_settings();
+}
+
+void Application::take_settings(const Start& start) {
+  const Settings& stored = preferences_.stored();
+  Scene& scene = playground_.scene;
+  appearance_ = {start.theme.value_or(stored.theme), start.presenting};
+  scene.live = stored.live;
+  scene.cold_cache = stored.cold_cache;
+  scene.choose_device(start.device ? *start.device : survey_gpus().choose("auto"));
+  try {
+    if (const Device chosen = start.device ? *start.device : survey_gpus().choose(stored.device);
+        chosen != scene.device()) {
+      scene.choose_device(chosen);
+      playground_.notice.inform("As chosen under Device, this runs on: " + device_name(chosen));
+    }
+  } catch (const Error& error) {
+    playground_.notice.inform(std::string("The device of the settings is not used: ") +
+                              error.what());
+  }
+  if (!preferences_.problem().empty()) playground_.notice.warn(preferences_.problem());
+  kept_size_ = window_.size();
+  keep_settings();
+}
+
+void Application::keep_settings() {
+  const Scene& scene = playground_.scene;
+  const bool is_default = survey_gpus().choose("auto") == scene.device();
+  preferences_.follow({appearance_.theme, is_default ? "auto" : option_for(scene.device()),
+                       scene.live, scene.cold_cache, kept_size_},
+                      playground_.documents);
 }
 
 bool Application::is_open() const { return glfwWindowShouldClose(window_.handle()) == GLFW_FALSE; }
@@ -105,7 +146,7 @@ void Application::wait_for_a_reason() {
   const auto wake_within = [&](Seconds time) { wait = std::min(wait.value_or(time), time); };
   if (Clock::now() < animate_until_) wake_within(Seconds(1.0 / 60));
   if (pages_.inquirer.is_busy() || pages_.inside.is_playing()) wake_within(Seconds(0.05));
-  if (playground_.notice.visible() && !playground_.notice.is_error()) wake_within(Seconds(0.25));
+  if (playground_.notice.fades()) wake_within(Seconds(0.25));
   if (wait) {
     glfwWaitEventsTimeout(wait->count());
   } else {
@@ -117,21 +158,25 @@ void Application::wait_for_a_reason() {
   }
 }
 
-void Application::follow_scale() {
-  Size size;
-  glfwGetWindowSize(window_.handle(), &size.width, &size.height);
+void Application::follow_appearance() {
+  window_.set_full_screen(appearance_.is_presenting);
+  const ImVec2 size(window_.size().width, window_.size().height);
   // On Wayland the density lies in the framebuffer's scale, and the window's units are unscaled.
   float monitor_scale = 1;
   if (glfwGetPlatform() == GLFW_PLATFORM_X11)
     glfwGetWindowContentScale(window_.handle(), &monitor_scale, nullptr);
-  const float scale = choose_scale(
-      {static_cast<float>(size.width), static_cast<float>(size.height)}, monitor_scale);
-  if (scale != scale_) apply_theme(scale_ = scale);
+  const float scale =
+      appearance_.is_presenting ? choose_largest_scale(size) : choose_scale(size, monitor_scale);
+  const std::pair wanted(appearance_.theme, scale);
+  if (std::exchange(applied_theme_and_scale_, wanted) != wanted)
+    apply_theme(appearance_.theme, scale);
 }
 
 void Application::draw() {
+  classroom_.follow_file();
   playground_.take_results();
-  follow_scale();
+  follow_appearance();
+  exporter_.write(playground_.documents, appearance_.theme);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -143,6 +188,8 @@ void Application::draw() {
   // A view that has just got its answer needs further frames to settle its layout.
   if (was_busy && !pages_.inquirer.is_busy())
     animate_until_ = std::max(animate_until_, Clock::now() + std::chrono::milliseconds(200));
+  keep_settings();
+  playground_.must_rest = pages_.inquirer.is_busy();
   playground_wait_ = playground_.submit_what_is_due();
 
   Size size;
@@ -159,50 +206,63 @@ void Application::draw() {
 }
 
 void Application::draw_panels() {
+  const Desk desk{playground_, classroom_, appearance_, file_dialog_, gallery_};
+  const bool has_lesson = classroom_.lesson() != nullptr;
   const ImVec2 all = ImGui::GetMainViewport()->Size;
-  const float top = std::round(scaled(44));
-  const float left = std::round(scaled(324));
-  const float foot = all.y - std::round(scaled(27));
-  const float middle = foot - std::round(std::clamp(all.y * 0.3F, scaled(236), scaled(290)));
-  panel("toolbar", {0, 0}, {all.x, top - 1}, {14, 9},
-        [&] { draw_toolbar(playground_, file_dialog_, gallery_); });
-  panel(
-      "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12},
-      [&] { draw_controls(playground_, file_dialog_); }, ImGuiWindowFlags_None);
+  const float top = appearance_.is_presenting ? 0 : std::round(scaled(44));
   const float below_tabs = top + std::round(scaled(36));
-  panel("pages", {left, top}, {all.x - left, below_tabs - top - 1}, {16, 5},
-        [&] { PageSet::draw_strip(playground_); });
-  const Page page = playground_.navigation.page;
-  if (page != Page::inside) pages_.inside.pause();
-  if (page == Page::picture) {
-    panel("image", {left, below_tabs}, {all.x - left, middle - below_tabs - 1}, {0, 0},
-          [&] { image_panel_.draw(playground_); });
-    panel("bottom", {left, middle}, {all.x - left, foot - middle - 1}, {16, 10},
-          [&] { bottom_panel_.draw(playground_); });
+  const float left = std::round(has_lesson ? std::max(scaled(350), all.x * 0.3F) : scaled(324));
+  const float foot = all.y - std::round(scaled(27));
+  answer_toolbar_keys(desk);
+  answer_version_keys(playground_);
+  if (top > 0) panel("toolbar", {0, 0}, {all.x, top - 1}, {14, 9}, [&] { draw_toolbar(desk); });
+  if (has_lesson) {
+    panel("lesson", {0, top}, {left - 1, foot - top - 1}, {14, 8},
+          [&] { draw_lesson(desk, pages_.inquirer); });
   } else {
-    panel("page", {left, below_tabs}, {all.x - left, foot - below_tabs - 1}, {16, 10},
-          [&] { pages_.draw_page(playground_); });
+    panel(
+        "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12},
+        [&] { draw_controls(playground_, file_dialog_); }, ImGuiWindowFlags_None);
   }
+  panel("pages", {left, top}, {all.x - left, below_tabs - top - 1}, {12, 5}, [&] {
+    PageSet::draw_strip(playground_);
+    draw_window_buttons(desk);
+  });
+  draw_work_area({left, below_tabs}, {all.x - left, foot - below_tabs - 1});
+  exporter_.ask_for_name(file_dialog_);
   panel("status", {0, foot}, {all.x, all.y - foot}, {14, 5}, [&] {
-    draw_status_bar(playground_, page == Page::picture ? image_panel_.readout() : "");
+    draw_status_bar(playground_,
+                    playground_.navigation.page == Page::picture ? image_panel_.readout() : "");
     gallery_.draw(playground_.documents);
     file_dialog_.draw();
   });
+}
+
+void Application::draw_work_area(ImVec2 corner, ImVec2 size) {
+  const Navigation& navigation = playground_.navigation;
+  float height = size.y;
+  if (navigation.page != Page::inside) pages_.inside.pause();
+  if (navigation.page == Page::picture) {
+    // For a class, the comparison matters more than the picture that it is of.
+    const bool has_audience = appearance_.is_presenting || classroom_.lesson() != nullptr;
+    const bool is_tall =
+        has_audience && navigation.picture_tab == Navigation::PictureTab::comparison;
+    height -=
+        std::round(is_tall ? size.y * 0.72F : std::clamp(size.y * 0.35F, scaled(236), scaled(290)));
+    panel("image", corner, {size.x, height}, {0, 0}, [&] { image_panel_.draw(playground_); });
+    panel("bottom", corner + ImVec2(0, height + 1), {size.x, size.y - height - 1}, {12, 10},
+          [&] { draw_bottom_panel(playground_); });
+  } else {
+    panel("page", corner, size, {12, 10}, [&] { pages_.draw_page(playground_); });
+  }
+  draw_message(playground_, corner + ImVec2(size.x / 2, height - scaled(16)), size.x - scaled(100));
 }
 
 Image Application::screenshot() {
   draw();
   Size size;
   glfwGetFramebufferSize(window_.handle(), &size.width, &size.height);
-  Image image(size, Format::rgba8);
-  const auto pixels = image.view<uchar4>();
-  glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(pixels.stride));
-  glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data);
-  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-  for (int y = 0; y < size.height / 2; ++y) {  // OpenGL counts rows from the bottom.
-    std::swap_ranges(pixels.row(y), pixels.row(y) + size.width, pixels.row(size.height - 1 - y));
-  }
-  return image;
+  return read_drawn_pixels(size);
 }
 
 Image Application::screenshot_when_settled() {
@@ -213,10 +273,10 @@ Image Application::screenshot_when_settled() {
     frame();
     if (!is_open()) throw Error("the window was closed before the screenshot");
     if (playground_.notice.is_error()) throw Error(playground_.notice.message());
-    if (!playground_.run_problem().empty()) throw Error(playground_.run_problem());
-    const auto& shown = playground_.shown();
-    if (!enough && shown && shown->verdict.state != Verdict::State::checking &&
-        !pages_.inquirer.is_busy()) {
+    // A lesson may show a refusal on purpose.
+    if (!playground_.run_problem().empty() && classroom_.lesson() == nullptr)
+      throw Error(playground_.run_problem());
+    if (!enough && playground_.is_settled() && !pages_.inquirer.is_busy()) {
       animate_until_ = enough.emplace(Clock::now() + time_for_samples);
     }
   }

@@ -3,27 +3,37 @@
 #include <filesystem>
 #include <optional>
 
+#include "gui/chart_export.hpp"
 #include "gui/pages/page_set.hpp"
-#include "gui/panels/bottom_panel.hpp"
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/gallery.hpp"
 #include "gui/panels/image_panel.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/state/preferences.hpp"
 #include "gui/window.hpp"
 
 namespace warplens::gui {
 
+/// What is not given comes from the stored settings.
 struct Start {
-  std::vector<std::filesystem::path> images;
-  Device device;
+  std::vector<std::filesystem::path> files;  ///< Images, or one scene or lesson.
+  std::optional<Device> device;
   std::optional<Step> step;  ///< Without one, the filter suits the image.
   std::optional<Size> window_size;
   Navigation navigation = {};
+  const ShippedLesson* lesson = nullptr;
+  size_t lesson_step = 0;
+  std::optional<Theme> theme = {};
+  bool presenting = false;
 };
 
 /// The window: its event loop, and the layout of its panels.
 class Application {
  public:
   explicit Application(const Start& start);
+  Application(const Application&) = delete;
+  Application& operator=(const Application&) = delete;
+  ~Application();
 
   [[nodiscard]] bool is_open() const;
   /// Waits until there is a reason to draw, and draws.
@@ -35,6 +45,8 @@ class Application {
 
   [[nodiscard]] const Playground& playground() const { return playground_; }
   [[nodiscard]] const PageSet& pages() const { return pages_; }
+  [[nodiscard]] const Classroom& classroom() const { return classroom_; }
+  [[nodiscard]] const Appearance& appearance() const { return appearance_; }
 
  private:
   /// Dear ImGui and ImPlot, from start to shutdown.
@@ -48,17 +60,24 @@ class Application {
   void wait_for_a_reason();
   void draw();
   void draw_panels();
-  void follow_scale();
+  void draw_work_area(ImVec2 corner, ImVec2 size);
+  void follow_appearance();
+  void take_settings(const Start& start);
+  void keep_settings();
 
+  Preferences preferences_;
+  Appearance appearance_;
+  Size kept_size_;  ///< Taken only on closing, or a drag would be a hundred writes.
   Window window_;
   Toolkit toolkit_;
   Playground playground_;
+  Classroom classroom_;
   PageSet pages_;
   ImagePanel image_panel_;
-  BottomPanel bottom_panel_;
+  ChartExporter exporter_;
   FileDialog file_dialog_;
   Gallery gallery_;
-  float scale_ = 0;
+  std::pair<Theme, float> applied_theme_and_scale_;
   std::string title_;
   std::optional<Seconds> playground_wait_;
   Clock::time_point animate_until_;

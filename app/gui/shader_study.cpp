@@ -6,6 +6,7 @@
 #include "core/convert.hpp"
 #include "engine/compare.hpp"
 #include "gui/display/image_texture.hpp"
+#include "gui/display/read_pixels.hpp"
 #include "gui/display/shader.hpp"
 
 namespace warplens::gui {
@@ -39,15 +40,8 @@ double time_by_query(const std::function<void()>& draw) {
 }
 
 Image read_back(const ImageTexture& texture) {
-  Image image(texture.size(), texture.format());
-  const bool is_grey = image.format() == Format::grey8;
   const BoundFramebuffer bound(texture.name());
-  glPixelStorei(GL_PACK_ROW_LENGTH,
-                static_cast<GLint>(image.pitch() / bytes_per_pixel(image.format())));
-  glReadPixels(0, 0, image.size().width, image.size().height, is_grey ? GL_RED : GL_RGBA,
-               GL_UNSIGNED_BYTE, image.buffer().data());
-  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-  return image;
+  return read_pixels(texture.size(), texture.format());
 }
 
 /// Draws a shader once for each reach, each pass from the one before, into an image of this format.

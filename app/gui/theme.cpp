@@ -14,10 +14,10 @@ void paint(ImGuiStyle& style) {
   const auto set = [&](ImVec4 colour, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) style.Colors[part] = colour;
   };
-  set(colours::text, {ImGuiCol_Text});
+  set(colours::text, {ImGuiCol_Text, ImGuiCol_InputTextCursor});
   set(colours::dim, {ImGuiCol_TextDisabled});
   set(colours::panel, {ImGuiCol_WindowBg, ImGuiCol_Tab});
-  set(colours::rgb(0x21262f), {ImGuiCol_PopupBg});
+  set(colours::popup, {ImGuiCol_PopupBg});
   set(colours::line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight});
   set(colours::control,
       {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
@@ -26,7 +26,8 @@ void paint(ImGuiStyle& style) {
   set(colours::selected, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive,
                           ImGuiCol_TabSelected, ImGuiCol_TextSelectedBg});
   set(colours::accent, {ImGuiCol_CheckMark, ImGuiCol_NavCursor, ImGuiCol_PlotHistogram});
-  set(colours::rgb(0x5cb3f2, 0.55F), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  set(colours::faded(colours::accent, 0.5F), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+  set(colours::slate, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   set(colours::rgb(0, 0), {ImGuiCol_ScrollbarBg});
   set(colours::rgb(0, 0.55F), {ImGuiCol_ModalWindowDimBg});
 }
@@ -49,12 +50,38 @@ void style_plots(float scale) {
 
 }  // namespace
 
+void colours::set(Theme theme) {
+  const auto dark_or_light = [&](unsigned dark, unsigned light) {
+    return rgb(theme == Theme::dark ? dark : light);
+  };
+  canvas = dark_or_light(0x101317, 0xffffff);
+  panel = dark_or_light(0x1a1e25, 0xf3f5f8);
+  popup = dark_or_light(0x21262f, 0xfbfcfd);
+  control = dark_or_light(0x282e38, 0xdfe4eb);
+  hovered = dark_or_light(0x353d4a, 0xcdd4de);
+  line = dark_or_light(0x313843, 0xd0d6df);
+  selected = dark_or_light(0x245a85, 0xaed3f5);
+  text = dark_or_light(0xe9edf2, 0x14181e);
+  dim = dark_or_light(0xa0aab8, 0x4d5766);
+  slate = dark_or_light(0x76839a, 0x828d9e);
+  accent = dark_or_light(0x5cb3f2, 0x0b66c2);
+  warm = dark_or_light(0xe9b455, 0x996000);
+  plum = dark_or_light(0xe0709a, 0x5e1650);
+  good = dark_or_light(0x5fd0a0, 0x0b7a58);
+  bad = dark_or_light(0xff7a66, 0xc22e1c);
+}
+
 float choose_scale(ImVec2 window_size, float monitor_scale) {
   const ImVec2 ratios = window_size / smallest_layout;
   const float fitting = std::min(ratios.x, ratios.y);
   const float scale = std::min(std::max(monitor_scale, fitting / 1.2F), fitting);
   // In steps, so that resizing does not bake a font for every width.
   return std::max(std::floor(scale * 8 + 0.01F) / 8, 0.625F);
+}
+
+float choose_largest_scale(ImVec2 window_size) {
+  const ImVec2 ratios = window_size / ImVec2(1120, 630);
+  return std::max(std::floor(std::min(ratios.x, ratios.y) * 16) / 16, 0.625F);
 }
 
 void load_fonts() {
@@ -68,7 +95,8 @@ void load_fonts() {
   }
 }
 
-void apply_theme(float scale) {
+void apply_theme(Theme theme, float scale) {
+  colours::set(theme);
   ImGuiStyle style;  // From scratch, because ScaleAllSizes compounds.
   paint(style);
   style.WindowPadding = {12, 10};

@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include "classroom/settings.hpp"
 #include "core/catalogue.hpp"
 
 namespace warplens::gui {
@@ -14,25 +15,24 @@ constexpr ImVec4 rgb(unsigned hex, float alpha = 1) {
           static_cast<float>(hex & 255U) / 255, alpha};
 }
 
-inline constexpr ImVec4 canvas = rgb(0x101317);
-inline constexpr ImVec4 panel = rgb(0x1a1e25);
-inline constexpr ImVec4 control = rgb(0x282e38);
-inline constexpr ImVec4 hovered = rgb(0x353d4a);
-inline constexpr ImVec4 line = rgb(0x313843);
-inline constexpr ImVec4 text = rgb(0xe9edf2);
-inline constexpr ImVec4 dim = rgb(0xa0aab8);
-inline constexpr ImVec4 accent = rgb(0x5cb3f2);
-inline constexpr ImVec4 selected = rgb(0x245a85);
-inline constexpr ImVec4 good = rgb(0x5fd0a0);
-inline constexpr ImVec4 bad = rgb(0xff7a66);
-inline constexpr ImVec4 warm = rgb(0xe9b455);
-inline constexpr ImVec4 violet = rgb(0xb69cf0);
-inline constexpr ImVec4 slate = rgb(0x76839a);
+/// For marks on a picture, whatever the theme.
+inline constexpr ImVec4 white = rgb(0xffffff);
+inline constexpr ImVec4 black = rgb(0x101317);
 
-constexpr ImVec4 of(Version::Kind kind) {
+// The theme's, which apply_theme sets. Charts use accent, warm and plum, which stay apart for
+// people who lack any one kind of cone.
+inline ImVec4 canvas, panel, popup, control, hovered, line, selected;
+inline ImVec4 text, dim, slate;
+inline ImVec4 accent, warm, plum, good, bad;
+
+inline ImVec4 of(Version::Kind kind) {
   if (kind == Version::Kind::cpu) return warm;
-  return kind == Version::Kind::cuda ? accent : violet;
+  return kind == Version::Kind::cuda ? accent : plum;
 }
+
+constexpr ImVec4 faded(ImVec4 colour, float alpha) { return {colour.x, colour.y, colour.z, alpha}; }
+
+void set(Theme theme);
 
 }  // namespace colours
 
@@ -43,8 +43,11 @@ inline constexpr ImVec2 smallest_layout{1280, 720};
 /// room, and never grows past what the layout fits in.
 float choose_scale(ImVec2 window_size, float monitor_scale);
 
+/// For presenting: as large as it can be once the toolbar is gone.
+float choose_largest_scale(ImVec2 window_size);
+
 void load_fonts();
-void apply_theme(float scale);
+void apply_theme(Theme theme, float scale);
 
 /// A length of the design, in the window's units.
 inline float scaled(float length) { return length * ImGui::GetStyle().FontScaleDpi; }
@@ -55,7 +58,7 @@ class FontScope {
   enum class Weight : uint8_t { regular, bold, fixed_width };
   static constexpr float body = 18;
   static constexpr float small = 16;
-  static constexpr float code = 15;
+  static constexpr float code = 16;
 
   explicit FontScope(float size, Weight weight = Weight::regular);
   FontScope(const FontScope&) = delete;

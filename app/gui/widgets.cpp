@@ -16,18 +16,21 @@ std::map<std::string, Rectangle, std::less<>>& landmarks() {
   return places;
 }
 
-void explain(const std::string& name, std::string_view tooltip) {
+void mark(const std::string& name) {
   landmarks()[name] = {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+}
+
+void explain(const std::string& name, std::string_view tooltip) {
+  mark(name);
   constexpr ImGuiHoveredFlags when = ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary |
                                      ImGuiHoveredFlags_NoSharedDelay |
                                      ImGuiHoveredFlags_AllowWhenDisabled;
-  if (tooltip.empty() || ImGui::IsItemActive() || !ImGui::IsItemHovered(when) ||
-      !ImGui::BeginTooltip())
-    return;
+  if (ImGui::IsItemActive() || !ImGui::IsItemHovered(when) || !ImGui::BeginTooltip()) return;
   {
     const FontScope font(FontScope::body);
     ImGui::PushTextWrapPos(scaled(440));
     text(tooltip);
+    mark("tooltip");
     ImGui::PopTextWrapPos();
   }
   ImGui::EndTooltip();
@@ -66,7 +69,7 @@ void label_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 col
   const ImVec2 size = size_of(words) + ImVec2(scaled(16), scaled(6));
   const ImVec2 corner = point - size * alignment;
   ImGui::GetWindowDrawList()->AddRectFilled(
-      corner, corner + size, ImGui::GetColorU32(colours::rgb(0x101317, 0.8F)), scaled(4));
+      corner, corner + size, ImGui::GetColorU32(colours::faded(colours::canvas, 0.85F)), scaled(4));
   text_at(corner + size / 2, {0.5F, 0.5F}, words, colour);
 }
 
@@ -74,6 +77,22 @@ void heading(std::string_view title) {
   if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y + ImGui::GetScrollY()) ImGui::Spacing();
   const FontScope font(FontScope::small, FontScope::Weight::bold);
   text(title, colours::dim);
+}
+
+bool button(const char* label, const std::string& name, std::string_view tooltip, bool is_enabled) {
+  ImGui::BeginDisabled(!is_enabled);
+  const bool pressed = ImGui::Button(label);
+  ImGui::EndDisabled();
+  explain(name, tooltip);
+  return pressed;
+}
+
+float width_of_buttons(std::initializer_list<const char*> labels) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  float width = -style.ItemSpacing.x;
+  for (const char* label : labels)
+    width += width_of(label) + 2 * style.FramePadding.x + style.ItemSpacing.x;
+  return width;
 }
 
 bool toggle_button(const char* label, bool on, float width) {
@@ -105,7 +124,7 @@ std::optional<std::string> pick(const std::string& id, const std::string& curren
   std::optional<std::string> picked;
   for (const std::string& name : names) {
     if (ImGui::Selectable(name.c_str(), name == current)) picked = name;
-    explain(std::format("{}/{}", id, name), "");
+    mark(std::format("{}/{}", id, name));
   }
   ImGui::EndCombo();
   return picked;
@@ -124,10 +143,13 @@ void same_line_from_right(float width) {
                        std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
 }
 
+bool keys_are_for_window() {
+  return !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
 bool key_pressed(ImGuiKeyChord keys) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantTextInput || io.KeyAlt || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup))
-    return false;
+  if (!keys_are_for_window() || io.KeyAlt) return false;
   // A quick chord can lose its Ctrl within the very frame in which its key goes down.
   const bool control = io.KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) ||
                        ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
@@ -140,6 +162,19 @@ bool begin_dialog(const char* title, ImVec2 design_size) {
   ImGui::SetNextWindowSize(design_size * scaled(1));
   return ImGui::BeginPopupModal(title, nullptr,
                                 ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+void end_dialog_with_close_button(const std::string& name) {
+  if (button("Close", name + "/close", "Close this (Esc)") || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+void begin_overlay(const char* name, ImVec2 point, ImVec2 alignment, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(point, ImGuiCond_Always, alignment);
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

@@ -22,7 +22,9 @@ struct Rectangle {
 /// Where each named control was drawn in this frame, so that it can be found from outside.
 std::map<std::string, Rectangle, std::less<>>& landmarks();
 
-/// Gives the last control its name among the landmarks, and a tooltip unless that is empty.
+/// Gives the last item its name among the landmarks.
+void mark(const std::string& name);
+/// The same for a control, which has a tooltip too.
 void explain(const std::string& name, std::string_view tooltip);
 
 void text(std::string_view words, ImVec4 colour = colours::text);
@@ -32,13 +34,17 @@ std::string shortened(std::string words, float width);
 float width_of(std::string_view words);
 /// At a point of the screen, outside the layout. `alignment` runs from 0 to 1 on each axis.
 void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour = colours::text);
-/// The same on a dark plate, for use over a picture.
+/// The same on a plate, for use over a picture.
 void label_at(ImVec2 point, ImVec2 alignment, std::string_view words,
               ImVec4 colour = colours::text);
 
 /// A section's title in a panel.
 void heading(std::string_view title);
 
+bool button(const char* label, const std::string& name, std::string_view tooltip,
+            bool is_enabled = true);
+/// In a row.
+float width_of_buttons(std::initializer_list<const char*> labels);
 /// A button that stays lit while `on`.
 bool toggle_button(const char* label, bool on, float width = 0);
 /// A selectable row of a list.
@@ -54,11 +60,18 @@ void field_label(std::string_view label);
 /// The next item goes on this line, `width` from its right end.
 void same_line_from_right(float width);
 
-/// Whether a key went down that is meant for the window, and not for a dialog or a text field.
+/// And not for a dialog or a text field.
+bool keys_are_for_window();
+/// Whether a key went down that is meant for the window.
 bool key_pressed(ImGuiKeyChord keys);
 
 /// Begins a dialog in the middle of the window. If it returns true, end it with EndPopup.
 bool begin_dialog(const char* title, ImVec2 design_size);
+
+void end_dialog_with_close_button(const std::string& name);
+
+/// Begins a small window over the panels, as large as what it holds. End it with End.
+void begin_overlay(const char* name, ImVec2 point, ImVec2 alignment, ImGuiWindowFlags flags = 0);
 
 /// "1 thread", "32 threads".
 std::string counted(uint64_t count, std::string_view noun);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <format>
+#include <span>
 
 #include "core/errors.hpp"
 
@@ -22,16 +23,19 @@ bool is_set(const char* variable) {
   return value != nullptr && *value != '\0';
 }
 
-/// A window scaled for a dense monitor can come out larger than it.
-void shrink_to_monitor(GLFWwindow* window) {
-  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
-  if (monitor == nullptr) return;
-  Size room;
-  Size size;
-  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
-  glfwGetWindowSize(window, &size.width, &size.height);
-  if (room.area() == 0) return;
-  glfwSetWindowSize(window, std::min(size.width, room.width), std::min(size.height, room.height));
+GLFWmonitor* monitor_at(int x, int y) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    int left = 0;
+    int top = 0;
+    glfwGetMonitorPos(monitor, &left, &top);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (mode != nullptr && x >= left && x < left + mode->width && y >= top &&
+        y < top + mode->height)
+      return monitor;
+  }
+  return glfwGetPrimaryMonitor();
 }
 
 }  // namespace
@@ -51,11 +55,44 @@ Window::Window(Size size, bool scale_to_monitor) : window_(nullptr, glfwDestroyW
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale_to_monitor ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // A click on the laptop must not clear the wall.
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "warplens");
   window_.reset(glfwCreateWindow(size.width, size.height, "Warplens", nullptr, nullptr));
   if (!window_) throw Error(std::format("the display has no OpenGL 3.3 ({})", last_error()));
-  if (scale_to_monitor) shrink_to_monitor(window_.get());
   glfwMakeContextCurrent(window_.get());
+}
+
+Size Window::size() const {
+  Size size;
+  glfwGetWindowSize(handle(), &size.width, &size.height);
+  return size;
+}
+
+bool Window::is_full_screen() const { return glfwGetWindowMonitor(handle()) != nullptr; }
+
+void Window::shrink_to_monitor() const {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return;
+  Size room;
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+  if (room.area() == 0) return;
+  glfwSetWindowSize(handle(), std::min(size().width, room.width),
+                    std::min(size().height, room.height));
+}
+
+void Window::set_full_screen(bool full) {
+  if (full == is_full_screen()) return;
+  if (!full) {
+    glfwSetWindowMonitor(handle(), nullptr, windowed_left_, windowed_top_, windowed_size_.width,
+                         windowed_size_.height, GLFW_DONT_CARE);
+    return;
+  }
+  windowed_size_ = size();
+  glfwGetWindowPos(handle(), &windowed_left_, &windowed_top_);
+  GLFWmonitor* monitor = monitor_at(windowed_left_ + windowed_size_.width / 2,
+                                    windowed_top_ + windowed_size_.height / 2);
+  if (const GLFWvidmode* mode = monitor == nullptr ? nullptr : glfwGetVideoMode(monitor))
+    glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
 }
 
 }  // namespace warplens::gui

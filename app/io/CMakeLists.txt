@@ -1,4 +1,5 @@
 add_library(warplens_io STATIC
+  csv.cpp
   files.cpp
   load_image.cpp
   opencv_bridge.cpp

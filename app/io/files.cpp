@@ -69,6 +69,15 @@ void write_file_atomically(const fs::path& path, std::string_view bytes) {
   }
 }
 
+std::filesystem::path xdg_folder(const char* variable, std::string_view default_in_home) {
+  const auto named_by = [](const char* name) {
+    const char* value = std::getenv(name);
+    return std::filesystem::path(value != nullptr && *value == '/' ? value : "");
+  };
+  if (!named_by(variable).empty()) return named_by(variable) / "warplens";
+  return named_by("HOME").empty() ? "" : named_by("HOME") / default_in_home / "warplens";
+}
+
 std::string lowercase_extension(const fs::path& path) {
   std::string extension = path.extension().string();
   std::ranges::transform(extension, extension.begin(),

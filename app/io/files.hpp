@@ -12,6 +12,10 @@ std::string read_file(const std::filesystem::path& path);
 /// Writes beside the file and then renames, so the file is either the old one or the new one.
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
 
+/// Our folder under an XDG variable, or under its default in the home folder, such as ".config".
+/// Empty where there is no home. It need not exist.
+std::filesystem::path xdg_folder(const char* variable, std::string_view default_in_home);
+
 /// ".png" for "Photo.PNG".
 std::string lowercase_extension(const std::filesystem::path& path);
 

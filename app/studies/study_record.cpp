@@ -85,7 +85,8 @@ Study recorded_study(const std::string& name) {
   if (!record.at("studies").contains(name))
     throw Error("this needs a GPU, and the record has nothing for this version");
   Study study = record.at("studies").at(name);
-  study.origin += std::format(", {}, default settings", record.at("date").get<std::string>());
+  study.origin += ", " + record.at("date").get<std::string>();
+  if (name.find('/') != std::string::npos) study.origin += ", default settings";
   study.is_recorded = true;
   return study;
 }

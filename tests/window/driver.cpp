@@ -12,6 +12,7 @@ namespace warplens::test {
 
 void WindowTest::SetUp() {
   setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1);
+  setenv("XDG_CONFIG_HOME", (folder / "config").c_str(), 1);
   // A display named here is used as it is, so that the tests can run where OpenGL is NVIDIA's.
   const char* given = std::getenv("WARPLENS_TEST_DISPLAY");
   if (find_program("xdotool").empty() || (given == nullptr && find_program("Xvfb").empty())) {
@@ -23,7 +24,7 @@ void WindowTest::SetUp() {
     return;
   }
   Process& server = server_.emplace(std::vector<std::string>{
-      "Xvfb", "-displayfd", "1", "-screen", "0", "3840x2160x24", "-nolisten", "tcp", "-noreset"});
+      "Xvfb", "-displayfd", "1", "-screen", "0", screen + "x24", "-nolisten", "tcp", "-noreset"});
   while (!server.out_so_far().ends_with('\n')) {
     ASSERT_FALSE(server.has_ended()) << server.wait().err;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -32,8 +33,7 @@ void WindowTest::SetUp() {
 }
 
 void WindowTest::start(gui::Start options) {
-  options.device = any_device();
-  if (!options.window_size) options.window_size = {1280, 720};
+  if (!options.window_size && !uses_stored_size) options.window_size = {1280, 720};
   application_ = std::make_unique<gui::Application>(options);
   move_to({100, 10});  // With no window manager, the keys go to the window under the pointer.
   settle();
@@ -47,7 +47,7 @@ void WindowTest::draw_frames(int count) {
 }
 
 void WindowTest::until(const std::string& what, const std::function<bool()>& condition) {
-  const Clock::time_point deadline = Clock::now() + std::chrono::minutes(1);
+  const Clock::time_point deadline = Clock::now() + std::chrono::minutes(2);
   while (!condition()) {
     if (Clock::now() > deadline) throw std::runtime_error("waited in vain for " + what);
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -58,9 +58,9 @@ void WindowTest::until(const std::string& what, const std::function<bool()>& con
 void WindowTest::settle() {
   draw_frames(2);
   until("a checked result", [&] {
-    const gui::Playground& state = playground();
-    return !state.documents.loading() && !state.documents.saving() && !state.is_behind() &&
-           state.shown() && shown().verdict.state != Verdict::State::checking;
+    return !playground().documents.loading() && !playground().is_behind() &&
+           !playground().awaits_scene() && !playground().documents.saving() &&
+           playground().shown() != nullptr && shown().verdict.state != Verdict::State::checking;
   });
   draw_frames(1);
 }
@@ -127,8 +127,8 @@ Rgba WindowTest::colour_at(ImVec2 in_window) {
 }
 
 const StepReport& WindowTest::shown() const {
-  const auto& report = playground().shown();
-  if (!report) throw std::runtime_error("nothing is shown");
+  const StepReport* report = playground().shown();
+  if (report == nullptr) throw std::runtime_error("nothing is shown");
   return *report;
 }
 

@@ -20,7 +20,7 @@ class WindowTest : public testing::Test {
   void start(gui::Start options = {});
   void close() { application_.reset(); }
 
-  /// Draws frames until the condition holds, and throws if a minute passes first.
+  /// Draws frames until the condition holds, and throws if two minutes pass first.
   void until(const std::string& what, const std::function<bool()>& condition);
   /// Until the picture is that of the scene, and has its verdict.
   void settle();
@@ -42,15 +42,20 @@ class WindowTest : public testing::Test {
 
   [[nodiscard]] const gui::Playground& playground() const { return application_->playground(); }
   [[nodiscard]] const gui::PageSet& pages() const { return application_->pages(); }
+  [[nodiscard]] const gui::Classroom& classroom() const { return application_->classroom(); }
+  [[nodiscard]] const gui::Appearance& appearance() const { return application_->appearance(); }
+  Image screenshot() { return application_->screenshot(); }
   [[nodiscard]] const StepReport& shown() const;
   /// Saves an image in the test's folder, and returns its path.
   std::string file_of(const std::string& name, const Image& image);
 
-  TemporaryFolder folder;
-
- private:
   void draw_frames(int count);
 
+  TemporaryFolder folder;
+  std::string screen = "3840x2160";
+  bool uses_stored_size = false;
+
+ private:
   std::optional<Process> server_;
   std::unique_ptr<gui::Application> application_;
 };

@@ -13,7 +13,7 @@ class WindowFiles : public WindowTest {
     return file_of(name, rgba_image({width, 10}, {{255, 0, 0, 255}}));
   }
   void start_on(const std::string& file) {
-    start({.images = {file}, .device = {}, .step = {}, .window_size = {}});
+    start({.files = {file}, .device = {}, .step = {}, .window_size = {}});
   }
 };
 

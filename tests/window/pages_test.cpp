@@ -10,7 +10,7 @@ namespace {
 class WindowPages : public WindowTest {
  protected:
   void start_with(const Step& step) {
-    start({.images = {}, .device = {}, .step = step, .window_size = {}});
+    start({.files = {}, .device = {}, .step = step, .window_size = {}});
   }
 
   void await(const std::string& landmark) {
@@ -87,7 +87,7 @@ TEST_F(WindowPages, EveryStudyIsMeasuredOrLabelledAsRecorded) {
   start_with({"grey", "naive"});
   press("F5");
   await("occupancy");
-  for (const gui::PageName& tab : std::span(gui::why_tabs).subspan(1)) {
+  for (const PageName& tab : std::span(why_tabs).subspan(1)) {
     click(std::format("why/{}", tab.word));
     await(any_device().is_gpu() ? "measured" : "recorded");
     EXPECT_FALSE(gui::landmarks().contains("problem")) << tab.word;

@@ -150,7 +150,7 @@ TEST_F(WindowRunning, EveryOperationHasAPictureOrAPlot) {
 
 TEST_F(WindowRunning, OnAGpuBlockSizeStagesAndDeviceCanBeChosen) {
   if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
-  start({.images = {}, .device = {}, .step = Step{"tonemap", "staged"}, .window_size = {}});
+  start({.files = {}, .device = {}, .step = Step{"tonemap", "staged"}, .window_size = {}});
   click("block");
   click("block/64 threads");
   click("stage/reduce");

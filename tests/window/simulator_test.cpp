@@ -50,8 +50,11 @@ TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
     EXPECT_EQ(shows("fallback"), version.name == "tensor");
   }
   const auto instructions = [&](const char* name) {
-    const gui::CountHistory::Entry* entry = playground().counts().of(find_version("blur", name));
-    return entry == nullptr ? NAN : static_cast<double>(entry->counts.instructions) / entry->pixels;
+    const StepReport* run =
+        playground().counts().newest([&](const Step& step) { return step.version == name; });
+    if (run == nullptr) return std::nan("");
+    return static_cast<double>(run->simulated.value_or(Simulated{}).total().instructions) /
+           static_cast<double>(run->size.area());
   };
   EXPECT_GT(instructions("naive"), 3 * instructions("separable"));
 

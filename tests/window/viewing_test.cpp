@@ -8,7 +8,7 @@ class WindowViewing : public WindowTest {
  protected:
   void start_on(const Image& image, const char* name = "picture.png",
                 const char* operation = "grey") {
-    start({.images = {file_of(name, image)},
+    start({.files = {file_of(name, image)},
            .device = {},
            .step = Step{operation},
            .window_size = {}});
@@ -104,7 +104,7 @@ TEST_F(WindowViewing, ExposureChangesHowAnHdrInputIsShown) {
 
 TEST_F(WindowViewing, TheLayoutHoldsFromSmallToFourK) {
   for (const Size size : {Size{1280, 720}, Size{1920, 1080}, Size{3840, 2160}}) {
-    start({.images = {}, .device = {}, .step = Step{"redeye"}, .window_size = size});
+    start({.files = {}, .device = {}, .step = Step{"redeye"}, .window_size = size});
     for (const auto& [name, place] : gui::landmarks()) {
       EXPECT_LE(place.max.x, size.width) << name;
       EXPECT_LE(place.max.y, size.height) << name;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace warplens::gui {
 
@@ -9,9 +10,30 @@ void View::lay_out(ImVec2 view_size, Size image_size) {
   size_ = view_size;
   if (image_size != image_) fitted_ = true;
   image_ = image_size;
+  if (const std::optional<Framing> wanted = std::exchange(wanted_, {})) {
+    centre_ = image_extent() * ImVec2(wanted->centre[0], wanted->centre[1]);
+    zoom_to(wanted->zoom);
+  }
   if (!fitted_) return;
   zoom_ = fitting_zoom();
   centre_ = image_extent() / 2;
+}
+
+void View::frame(const Framing& framing) {
+  mode = framing.mode;
+  wipe = framing.wipe;
+  exposure = framing.exposure;
+  fit();
+  if (framing.zoom > 0) wanted_ = framing;
+}
+
+Framing View::framing() const {
+  Framing framing = wanted_.value_or(Framing{});
+  if (!fitted_) {
+    framing.zoom = zoom_;
+    framing.centre = {centre_.x / image_extent().x, centre_.y / image_extent().y};
+  }
+  return {mode, wipe, exposure, framing.zoom, framing.centre};
 }
 
 void View::pan(ImVec2 by) {

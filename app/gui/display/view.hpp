@@ -2,6 +2,9 @@
 
 #include <imgui.h>
 
+#include <optional>
+
+#include "classroom/navigation.hpp"
 #include "core/image.hpp"
 
 namespace warplens::gui {
@@ -9,8 +12,7 @@ namespace warplens::gui {
 /// How the picture is looked at. Screen lengths are in the screen's own pixels, so 1:1 is exact.
 class View {
  public:
-  /// In the order of the constants in shaders/view.frag.
-  enum class Mode : uint8_t { result, input, wipe, side_by_side, difference };
+  using Mode = Framing::Mode;
 
   Mode mode = Mode::wipe;
   float wipe = 0.5F;   ///< The share of the view's width that shows the input.
@@ -19,7 +21,14 @@ class View {
   /// Call every frame. A picture of another size is fitted.
   void lay_out(ImVec2 view_size, Size image_size);
 
-  void fit() { fitted_ = true; }
+  /// The zoom takes effect in the next `lay_out`.
+  void frame(const Framing& framing);
+  [[nodiscard]] Framing framing() const;
+
+  void fit() {
+    fitted_ = true;
+    wanted_.reset();
+  }
   void pan(ImVec2 by);
   /// The point of the image under `anchor` stays there.
   void zoom_to(float zoom, ImVec2 anchor);
@@ -49,6 +58,7 @@ class View {
   ImVec2 centre_;  ///< The point of the image that lies in the middle of a pane.
   float zoom_ = 1;
   bool fitted_ = true;
+  std::optional<Framing> wanted_;
 };
 
 }  // namespace warplens::gui

@@ -17,7 +17,8 @@ GLuint ViewRenderer::render(const Display& display, const View& view, double tol
                       .zoom = view.zoom(),
                       .divider = view.divider(),
                       .exposure = view.exposure,
-                      .checker_size = std::round(scaled(8))};
+                      .checker_size = std::round(scaled(8)),
+                      .background = ImGui::GetColorU32(colours::canvas)};
   if (inputs == drawn_) return target_.name();
   drawn_ = inputs;
 

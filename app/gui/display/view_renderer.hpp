@@ -25,6 +25,7 @@ class ViewRenderer {
     float divider = 0;
     float exposure = 0;
     float checker_size = 0;
+    ImU32 background = 0;
 
     bool operator==(const Inputs&) const = default;
   };

@@ -7,6 +7,7 @@
 #include <format>
 #include <numeric>
 
+#include "gui/chart_export.hpp"
 #include "gui/pages/listing.hpp"
 #include "gui/plot_axes.hpp"
 #include "gui/widgets.hpp"
@@ -18,7 +19,18 @@ using studies::Axis;
 using studies::Chart;
 using studies::Series;
 
-constexpr std::array series_colours{colours::accent, colours::warm, colours::violet};
+/// Series differ in their markers too, and not in colour alone.
+struct Ink {
+  ImVec4 colour;
+  ImPlotMarker marker = ImPlotMarker_Circle;
+
+  static Ink of_series(size_t index) {
+    return std::array{Ink{colours::accent, ImPlotMarker_Circle},
+                      Ink{colours::warm, ImPlotMarker_Square},
+                      Ink{colours::plum, ImPlotMarker_Diamond}}
+        .at(index);
+  }
+};
 
 struct Extent {
   double least = INFINITY;
@@ -100,7 +112,8 @@ void draw_labelled_points(const Series& series, ImVec4 colour) {
   }
 }
 
-void draw_series(const Series& series, ImVec4 colour, double axis_start) {
+void draw_series(const Series& series, Ink ink, double axis_start) {
+  const ImVec4 colour = ink.colour;
   if (series.style == Series::Style::bars) {
     draw_bars(series, colour, axis_start);
   } else if (series.style == Series::Style::points) {
@@ -108,7 +121,7 @@ void draw_series(const Series& series, ImVec4 colour, double axis_start) {
   } else {
     ImPlot::SetNextLineStyle(colour);
     if (series.style == Series::Style::line)
-      ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, scaled(3), colour, 0);
+      ImPlot::SetNextMarkerStyle(ink.marker, scaled(4.5F), colour, 0);
     ImPlot::PlotLine(series.name.c_str(), series.x.data(), series.y.data(),
                      static_cast<int>(series.x.size()));
   }
@@ -124,26 +137,59 @@ void draw_mark(const Chart& chart) {
 }
 
 void draw_key(const Chart& chart) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  float used = 0;
   for (size_t i = 0; i < chart.series.size(); ++i) {
-    if (chart.series[i].x.empty()) continue;
-    const ImVec2 middle = ImGui::GetCursorScreenPos() + ImVec2(scaled(5), ImGui::GetFontSize() / 2);
-    ImGui::GetWindowDrawList()->AddCircleFilled(middle, scaled(5),
-                                                ImGui::GetColorU32(series_colours.at(i)));
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + scaled(15));
-    text(chart.series[i].name, colours::dim);
-    ImGui::SameLine(0, scaled(14));
+    const Series& series = chart.series[i];
+    if (series.x.empty()) continue;
+    const float entry = scaled(31) + width_of(series.name);
+    if (used > 0 && used + entry - scaled(14) <= width) {
+      ImGui::SameLine(0, scaled(14));
+    } else {
+      used = 0;
+    }
+    used += entry;
+    const Ink ink = Ink::of_series(i);
+    const ImVec2 middle = ImGui::GetCursorScreenPos() + ImVec2(scaled(6), ImGui::GetFontSize() / 2);
+    const ImVec2 half(scaled(5), scaled(series.style == Series::Style::guide ? 1.5F : 5));
+    const ImU32 colour = ImGui::GetColorU32(ink.colour);
+    const bool has_markers =
+        series.style == Series::Style::line || series.style == Series::Style::points;
+    if (!has_markers ||
+        (ink.marker == ImPlotMarker_Square && series.style == Series::Style::line)) {
+      ImGui::GetWindowDrawList()->AddRectFilled(middle - half, middle + half, colour);
+    } else {
+      const bool is_diamond =
+          ink.marker == ImPlotMarker_Diamond && series.style == Series::Style::line;
+      ImGui::GetWindowDrawList()->AddNgonFilled(middle, scaled(6), colour, is_diamond ? 4 : 24);
+    }
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + scaled(17));
+    text(series.name, colours::dim);
   }
-  ImGui::NewLine();
 }
 
-}  // namespace
-
-void draw_chart(const Chart& chart, ImVec2 size) {
-  const float top = ImGui::GetCursorPosY();
-  {
-    const FontScope font(FontScope::body, FontScope::Weight::bold);
-    text(shortened(chart.title, size.x));
+Table table_of(const Chart& chart) {
+  const auto name_of = [](const Axis& axis) {
+    return axis.scale == Axis::Scale::microseconds ? "microseconds" : axis.label;
+  };
+  const bool has_rows = !chart.rows.empty();
+  Table table{{"series", name_of(chart.x), name_of(chart.y), "label"}};
+  if (has_rows) table.columns = {"series", "row", "from", name_of(chart.x), "label"};
+  for (const Series& series : chart.series) {
+    for (size_t i = 0; i < series.x.size(); ++i) {
+      if (has_rows) {
+        table.rows.push_back({series.name, chart.rows.at(static_cast<size_t>(series.y[i])),
+                              series.starts[i], series.x[i], series.labels[i]});
+      } else {
+        table.rows.push_back({series.name, series.x[i], series.y[i], series.labels[i]});
+      }
+    }
   }
+  return table;
+}
+
+void draw_key_and_plot(const Chart& chart) {
+  const float width = ImGui::GetContentRegionAvail().x;
   const FontScope font(FontScope::small);
   draw_key(chart);
   Extent across;
@@ -155,13 +201,12 @@ void draw_chart(const Chart& chart, ImVec2 size) {
     for (const std::string& label : series.labels)
       widest_label = std::max(widest_label, width_of(label));
   }
-  if (!ImPlot::BeginPlot(("##" + chart.title).c_str(),
-                         {size.x, size.y - (ImGui::GetCursorPosY() - top)}, still_plot)) {
+  if (!ImPlot::BeginPlot(("##" + chart.title).c_str(), {-1, -1}, still_plot)) {
     return;
   }
   const bool has_rows = !chart.rows.empty();
   const double room = has_rows && widest_label > 0
-                          ? std::min((widest_label + scaled(10)) / (size.x - scaled(110)), 0.6F)
+                          ? std::min((widest_label + scaled(10)) / (width - scaled(110)), 0.6F)
                           : 0;
   const double axis_start = setup_axis(ImAxis_X1, chart.x, across, room);
   if (has_rows) {
@@ -170,10 +215,26 @@ void draw_chart(const Chart& chart, ImVec2 size) {
     setup_axis(ImAxis_Y1, chart.y, up, 0);
   }
   for (size_t i = 0; i < chart.series.size(); ++i)
-    draw_series(chart.series[i], series_colours.at(i), axis_start);
+    draw_series(chart.series[i], Ink::of_series(i), axis_start);
   if (!chart.mark.empty()) draw_mark(chart);
   ImPlot::EndPlot();
-  explain("chart/" + chart.title, "");
+}
+
+}  // namespace
+
+void draw_chart(const Chart& chart, const std::string& origin) {
+  ImGui::BeginGroup();
+  {
+    const FontScope font(FontScope::body, FontScope::Weight::bold);
+    wrapped_text(chart.title, colours::text);
+  }
+  draw_key_and_plot(chart);
+  ImGui::EndGroup();
+  mark("chart");
+  offer_export([&] {
+    return ExportedChart{chart.title, origin, table_of(chart),
+                         [chart] { draw_key_and_plot(chart); }};
+  });
 }
 
 }  // namespace warplens::gui

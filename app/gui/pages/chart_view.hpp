@@ -1,11 +1,10 @@
 #pragma once
 
-#include <imgui.h>
-
 #include "studies/study.hpp"
 
 namespace warplens::gui {
 
-void draw_chart(const studies::Chart& chart, ImVec2 size);
+/// Fills the room that is left. `origin` is for its export.
+void draw_chart(const studies::Chart& chart, const std::string& origin);
 
 }  // namespace warplens::gui

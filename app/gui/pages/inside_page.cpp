@@ -81,7 +81,7 @@ void InsidePage::draw(const PageContext& context) {
   }
   pause();
   if (subject.device.is_simulator()) draw_origin("Simulated", colours::warm);
-  draw_slide(*current);
+  draw_slide(*current, describe_origin(*context.playground->shown()));
 }
 
 void InsidePage::draw_steps(const PageContext& context) {
@@ -91,45 +91,46 @@ void InsidePage::draw_steps(const PageContext& context) {
   if (!is_ready(answer)) return;
   const Stepped& stepped = *answer.value;
   draw_origin(stepped.origin, stepped.origin.ends_with("simulated") ? colours::warm : colours::dim);
-  draw_scrubber(stepped.steps);
-  draw_slide(stepped.steps[step_]);
+  int& step = context.playground->navigation.slide;
+  draw_scrubber(stepped.steps, step);
+  draw_slide(stepped.steps[step], stepped.origin);
 }
 
-void InsidePage::draw_scrubber(const std::vector<Slide>& steps) {
+void InsidePage::draw_scrubber(const std::vector<Slide>& steps, int& step) {
   const int last = static_cast<int>(steps.size()) - 1;
   if (toggle_button(is_playing_ ? "Pause" : "Play", is_playing_, scaled(70)) ||
       key_pressed(ImGuiKey_P)) {
     is_playing_ = !is_playing_;
-    if (is_playing_ && step_ >= last) step_ = 0;
+    if (is_playing_ && step >= last) step = 0;
     stepped_at_ = Clock::now();
   }
   explain("play", "Play the steps (P). Comma and full stop move by one.");
   // The whole takes about eight seconds.
   if (is_playing_ && Clock::now() - stepped_at_ > Seconds(std::clamp(8.0 / (last + 1), 0.1, 0.8))) {
     stepped_at_ = Clock::now();
-    is_playing_ = ++step_ < last;
+    is_playing_ = ++step < last;
   }
-  if (key_pressed(ImGuiKey_Comma)) --step_;
-  if (key_pressed(ImGuiKey_Period)) ++step_;
-  step_ = std::clamp(step_, 0, last);
+  if (key_pressed(ImGuiKey_Comma)) --step;
+  if (key_pressed(ImGuiKey_Period)) ++step;
+  step = std::clamp(step, 0, last);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::SliderInt("##step", &step_, 0, last, steps[step_].title.c_str(),
+  if (ImGui::SliderInt("##step", &step, 0, last, steps[step].title.c_str(),
                        ImGuiSliderFlags_NoInput))
     pause();
   explain("scrubber", "Drag through the steps");
 }
 
-void InsidePage::draw_slide(const Slide& slide) {
+void InsidePage::draw_slide(const Slide& slide, const std::string& origin) {
   title_ = slide.title;
   const Illustration& shown = slide.illustration;
   wrapped_text(shown.caption + '.', colours::text);
   if (shown.picture.empty()) {
-    draw_plot(shown.plot);
+    draw_plot(shown.plot, slide.title + ": " + shown.caption, origin);
     return;
   }
   pane_.draw("slide", shown.picture, ImGui::GetContentRegionAvail());
-  for (const Box& ring : shown.rings) pane_.draw_ring(ring, colours::text);
+  for (const Box& ring : shown.rings) pane_.draw_ring(ring, colours::white);
 }
 
 }  // namespace warplens::gui

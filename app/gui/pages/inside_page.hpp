@@ -17,11 +17,10 @@ class InsidePage {
 
  private:
   void draw_steps(const PageContext& context);
-  void draw_scrubber(const std::vector<Slide>& steps);
-  void draw_slide(const Slide& slide);
+  void draw_scrubber(const std::vector<Slide>& steps, int& step);
+  void draw_slide(const Slide& slide, const std::string& origin);
 
   PicturePane pane_;
-  int step_ = 0;
   bool is_playing_ = false;
   Clock::time_point stepped_at_;
   std::string title_;

@@ -88,6 +88,15 @@ LaneTargets targets_of(const sim::TracedAccess& access) {
   return access.space == sim::Space::shared ? banks_of(access) : sectors_of(access);
 }
 
+Table table_of_lanes(const sim::TracedAccess& access) {
+  const bool is_shared = access.space == sim::Space::shared;
+  Table table{{"lane", is_shared ? "bank" : "sector", is_shared ? "turn" : "byte"}};
+  for (const LaneTargets::Hit& hit : targets_of(access).hits)
+    table.rows.push_back(
+        {1.0 * hit.lane, 1.0 * hit.column, 1.0 * (is_shared ? hit.depth : hit.byte)});
+  return table;
+}
+
 void draw_lane_diagram(const sim::TracedAccess& access, int own_lane) {
   const FontScope font(13);
   const LaneTargets found = targets_of(access);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/csv.hpp"
 #include "simulator/observations.hpp"
 
 namespace warplens::gui {
@@ -19,6 +20,8 @@ struct LaneTargets {
 };
 
 LaneTargets targets_of(const sim::TracedAccess& access);
+
+Table table_of_lanes(const sim::TracedAccess& access);
 
 /// Fills the room that is left. `own_lane` stands out.
 void draw_lane_diagram(const sim::TracedAccess& access, int own_lane);

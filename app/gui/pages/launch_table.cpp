@@ -3,7 +3,8 @@
 #include <format>
 
 #include "engine/gpus.hpp"
-#include "gui/widgets.hpp"
+#include "gui/chart_export.hpp"
+#include "gui/panels/panels.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -42,10 +43,11 @@ void draw_launch(const KernelLaunch& launch) {
     text(launch.kernel, colours::accent);
   }
   ImGui::SameLine(0, scaled(14));
-  text(std::format("{}grid {}, block {}, {} registers a thread, {} bytes shared",
-                   launch.count > 1 ? std::format("{} launches, ", launch.count) : "",
-                   describe_shape(launch.grid), describe_shape(launch.block), launch.registers,
-                   launch.shared_bytes));
+  wrapped_text(std::format("{}grid {}, block {}, {} registers a thread, {} bytes shared",
+                           launch.count > 1 ? std::format("{} launches, ", launch.count) : "",
+                           describe_shape(launch.grid), describe_shape(launch.block),
+                           launch.registers, launch.shared_bytes),
+               colours::text);
   std::string caps;
   for (size_t i = 0; i < occupancy.limits.size(); ++i) {
     if (occupancy.is_capped_by(i))
@@ -63,24 +65,45 @@ void draw_launch(const KernelLaunch& launch) {
   ImGui::Separator();
 }
 
-void draw_launches_of(const StepReport& report) {
-  const FontScope font(FontScope::small);
-  if (report.simulated) {
-    text("Simulated, with an H100's limits", colours::warm);
-  } else {
-    text("On " + device_name(report.device), colours::dim);
+Table table_of(const std::vector<KernelLaunch>& launches) {
+  Table table{{"kernel", "launches", "grid", "block", "registers", "shared bytes", "occupancy"}};
+  for (const char* limit : Occupancy::limit_names)
+    table.columns.push_back(std::format("room by {}", limit));
+  for (const KernelLaunch& launch : launches) {
+    table.rows.push_back({launch.kernel, 1.0 * launch.count, describe_shape(launch.grid),
+                          describe_shape(launch.block), 1.0 * launch.registers,
+                          static_cast<double>(launch.shared_bytes), launch.occupancy.share()});
+    for (const int blocks : launch.occupancy.limits)
+      table.rows.back().push_back(blocks > 1000 ? Table::Cell("") : Table::Cell(1.0 * blocks));
   }
-  const FontScope body(FontScope::body);
+  return table;
+}
+
+void draw_launches_of(const StepReport& report) {
+  const std::string origin =
+      report.simulated ? "Simulated, with an H100's limits" : "On " + device_name(report.device);
+  {
+    const FontScope font(FontScope::small);
+    text(origin, report.simulated ? colours::warm : colours::dim);
+  }
+  const auto draw_all = [](const std::vector<KernelLaunch>& launches) {
+    std::ranges::for_each(launches, draw_launch);
+  };
   ImGui::BeginChild("launches");
-  for (const KernelLaunch& launch : report.launches) draw_launch(launch);
+  draw_all(report.launches);
   ImGui::EndChild();
+  mark("launch table");
+  offer_export([&] {
+    return ExportedChart{"Launches of " + describe_steps({report.step}), origin,
+                         table_of(report.launches), std::bind_front(draw_all, report.launches)};
+  });
 }
 
 }  // namespace
 
 void draw_launch_table(const PageContext& context) {
-  const std::optional<StepReport>& shown = context.playground->shown();
-  if (shown && !shown->launches.empty()) {
+  const StepReport* shown = context.playground->shown();
+  if (shown != nullptr && !shown->launches.empty()) {
     draw_launches_of(*shown);
     return;
   }

@@ -101,16 +101,23 @@ class Margin {
   int hottest_line_ = 0;
 };
 
-void draw_code_line(const CodeLine& line, const Margin& margin, float row_width) {
-  constexpr std::array inks{colours::text, colours::accent, colours::warm, colours::violet,
-                            colours::good};
+void draw_code_line(const CodeLine& line, const Margin& margin, float row_width, bool is_found) {
+  const std::array inks{colours::text, colours::accent, colours::warm, colours::plum,
+                        colours::good};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImVec4 shade = line.change == CodeLine::Change::added ? colours::good : colours::bad;
   const float heat = margin.draw_line(line.number, corner);
-  shade.w = line.change == CodeLine::Change::none ? 0.4F * heat : 0.18F;
+  shade.w = line.change == CodeLine::Change::none ? 0.3F * heat : 0.18F;
   ImGui::GetWindowDrawList()->AddRectFilled(
       corner + ImVec2(margin.width() + scaled(6), 0),
       corner + ImVec2(row_width, ImGui::GetTextLineHeightWithSpacing()), ImGui::GetColorU32(shade));
+
+  if (is_found) {
+    ImGui::GetWindowDrawList()->AddRect(
+        corner + ImVec2(margin.width() + scaled(6), -scaled(1)),
+        corner + ImVec2(row_width, ImGui::GetTextLineHeightWithSpacing()),
+        ImGui::GetColorU32(colours::accent), 0, 0, scaled(2));
+  }
 
   ImVec2 pen = corner + ImVec2(margin.width() + scaled(36), 0);
   if (line.number > 0) text_at(pen, {1, 0}, std::to_string(line.number), colours::slate);
@@ -124,6 +131,7 @@ void draw_code_line(const CodeLine& line, const Margin& margin, float row_width)
     pen.x += letter * static_cast<float>(piece.text.size());
   }
   ImGui::Dummy({pen.x - corner.x, ImGui::GetTextLineHeight()});
+  if (is_found) mark("found line");
 }
 
 }  // namespace
@@ -139,31 +147,37 @@ std::string format_count(uint64_t count) {
 }
 
 void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
-                  const LineCounts* counts) {
+                  const std::string& find, const LineCounts* counts) {
+  const auto is_found = [&](const CodeLine& line) {
+    return !find.empty() && line.text.find(find) != std::string::npos;
+  };
   const FontScope font(FontScope::code, FontScope::Weight::fixed_width);
   const Margin margin(counts);
   margin.draw_headings();
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::canvas);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, std::round(scaled(2)));
-  ImGui::BeginChild((name + (counts == nullptr ? "" : " counted")).c_str(), {0, 0},
+  ImGui::BeginChild((name + find + (counts == nullptr ? "" : " counted")).c_str(), {0, 0},
                     ImGuiChildFlags_None, ImGuiWindowFlags_HorizontalScrollbar);
   const float row_height = ImGui::GetTextLineHeightWithSpacing();
   // It can scroll only once it knows its length, which is in its second frame.
   int& age = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("age"));
   age = std::min(age + 1, 3);
   if (age == 2) {
-    const auto hottest = std::ranges::find(lines, margin.hottest_line(), &CodeLine::number);
-    const float top = static_cast<float>(hottest - lines.begin()) * row_height;
-    if (margin.hottest_line() > 0) ImGui::SetScrollY(top - ImGui::GetWindowHeight() * 0.6F);
+    auto wanted = std::ranges::find_if(lines, is_found);
+    if (wanted == lines.end() && margin.hottest_line() > 0)
+      wanted = std::ranges::find(lines, margin.hottest_line(), &CodeLine::number);
+    const float top = static_cast<float>(wanted - lines.begin()) * row_height;
+    if (wanted != lines.end()) ImGui::SetScrollY(top - ImGui::GetWindowHeight() * 0.45F);
   }
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(lines.size()), row_height);
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
-      draw_code_line(lines[i], margin, ImGui::GetWindowWidth() + ImGui::GetScrollX());
+      draw_code_line(lines[i], margin, ImGui::GetWindowWidth() + ImGui::GetScrollX(),
+                     is_found(lines[i]));
   }
   ImGui::EndChild();
-  explain("listing", "");
+  mark("listing");
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
 }

@@ -16,9 +16,10 @@ inline uint64_t heat_of(const sim::Counts& counts) {
 }
 
 /// Code in colour that fills the room left, and scrolls. With counts, they stand in its margin, and
-/// a listing that is new under its `name` opens at the hottest line.
+/// a listing that is new under its `name` opens at the hottest line, or at the first that holds
+/// `find`. All such lines are marked.
 void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
-                  const LineCounts* counts = nullptr);
+                  const std::string& find, const LineCounts* counts = nullptr);
 
 /// To three figures: "1.05M".
 std::string format_count(uint64_t count);

@@ -12,18 +12,19 @@ void PageSet::draw_strip(Playground& playground) {
     if (key_pressed(ImGuiKey_F1 + static_cast<int>(i))) current = i;
   }
   playground.navigation.page = static_cast<Page>(current);
-
-  // The picture has its own place for these.
-  if (playground.navigation.page == Page::picture || !playground.notice.visible()) return;
-  draw_origin(playground.notice.message(),
-              playground.notice.is_error() ? colours::bad : colours::accent);
-  if (key_pressed(ImGuiKey_Escape)) playground.notice.dismiss();
 }
 
 void PageSet::draw_page(Playground& playground) {
+  if (playground.navigation.page == Page::experiments) {
+    draw_experiments_page({&playground, &inquirer, {}});
+    return;
+  }
   const std::optional<Subject> subject = playground.subject();
-  if (!subject || !playground.run_problem().empty()) {
-    draw_waiting(playground.run_problem(), playground.simulation_progress().value_or(0));
+  // What a scene marks or selects in a view is meant for its own run, and not for the one before.
+  const bool is_stale = playground.awaits_scene();
+  if (!subject || is_stale || !playground.run_problem().empty()) {
+    draw_waiting(is_stale ? "" : playground.run_problem(),
+                 playground.simulation_progress().value_or(0));
     return;
   }
   const PageContext context{&playground, &inquirer, *subject};

@@ -7,12 +7,17 @@
 
 namespace warplens::gui {
 
-void draw_tabs(const char* group, std::span<const PageName> names, size_t& current) {
+bool draw_tabs(const char* group, std::span<const PageName> names, size_t& current) {
+  bool clicked = false;
   for (size_t i = 0; i < names.size(); ++i) {
     if (i > 0) ImGui::SameLine(0, scaled(2));
-    if (toggle_button(names[i].title, current == i)) current = i;
+    if (toggle_button(names[i].title, current == i)) {
+      current = i;
+      clicked = true;
+    }
     explain(std::format("{}/{}", group, names[i].word), names[i].tooltip);
   }
+  return clicked;
 }
 
 void draw_in_the_middle(const std::string& words, ImVec4 colour) {
@@ -30,7 +35,7 @@ void draw_waiting(const std::string& problem, double progress) {
     return;
   }
   draw_in_the_middle("Nothing to show: " + problem + '.', colours::warm);
-  explain("problem", "");
+  mark("problem");
 }
 
 bool can_be_simulated(const Subject& subject) {
@@ -45,7 +50,8 @@ bool can_be_simulated(const Subject& subject) {
 }
 
 std::string describe_simulation(const StepReport& report, const Playground& playground) {
-  const bool is_reduced = report.size != playground.documents.current().working.size();
+  const bool is_reduced =
+      report.size.area() != playground.documents.current().working.size().area();
   return std::format("Simulated{} {}×{}", is_reduced ? ", reduced to" : " at", report.size.width,
                      report.size.height);
 }
@@ -56,7 +62,7 @@ void draw_origin(const std::string& words, ImVec4 colour) {
   const std::string fitted = shortened(words, ImGui::GetContentRegionAvail().x);
   same_line_from_right(width_of(fitted));
   text(fitted, colour);
-  explain("origin", fitted == words ? "" : words);
+  explain("origin", words);
 }
 
 }  // namespace warplens::gui

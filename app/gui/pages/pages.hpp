@@ -14,8 +14,8 @@ struct PageContext {
   Subject subject;
 };
 
-/// A row of tabs, whose landmarks are "GROUP/WORD".
-void draw_tabs(const char* group, std::span<const PageName> names, size_t& current);
+/// A row of tabs, whose landmarks are "GROUP/WORD". Returns whether one was clicked.
+bool draw_tabs(const char* group, std::span<const PageName> names, size_t& current);
 
 /// In the middle of the room that is left.
 void draw_in_the_middle(const std::string& words, ImVec4 colour);

@@ -14,7 +14,7 @@ std::optional<Point> PicturePane::draw(const std::string& name, const Image& ima
              io.DisplayFramebufferScale.x};
   if (display_.result().image_id() != image.id()) display_.show(image, image);
   ImGui::InvisibleButton(name.c_str(), canvas_.size);
-  explain(name, "");
+  mark(name);
   if (!display_.has_picture()) {
     draw_label(display_.failure());
     return {};
@@ -74,7 +74,7 @@ void PicturePane::draw_ring(const Box& box, ImVec4 colour) const {
   const float radius = std::hypot(to.x - from.x, to.y - from.y) / 2 + scaled(8);
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   drawing.PushClipRect(canvas_.corner, canvas_.corner + canvas_.size, true);
-  drawing.AddCircle((from + to) / 2, radius, ImGui::GetColorU32(colours::canvas), 0, scaled(5));
+  drawing.AddCircle((from + to) / 2, radius, ImGui::GetColorU32(colours::black), 0, scaled(5));
   drawing.AddCircle((from + to) / 2, radius, ImGui::GetColorU32(colour), 0, scaled(2.5F));
   drawing.PopClipRect();
 }

@@ -58,7 +58,7 @@ size_t choose_among(const char* id, const std::vector<std::string>& names, std::
   return place;
 }
 
-void draw_changes(const Version& version) {
+void draw_changes(const Version& version, const std::string& find) {
   const std::vector<Version>& ladder = versions_of(version.operation);
   if (&version == ladder.data() || version.rung == 1 || version.kind == Version::Kind::library) {
     draw_in_the_middle(version.name + " has no rung below it.", colours::dim);
@@ -71,7 +71,7 @@ void draw_changes(const Version& version) {
   const auto code = std::ranges::find_if(
       lines, [](const CodeLine& line) { return !line.text.starts_with("//"); });
   lines.erase(lines.begin(), code);
-  draw_listing("diff " + version.file, lines);
+  draw_listing("diff " + version.file, lines, find);
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ void SourcePage::draw(const PageContext& context) {
   if (tab == 0) {
     draw_code(context);
   } else if (tab == 1) {
-    draw_changes(context.subject.version());
+    draw_changes(context.subject.version(), context.playground->navigation.find);
   } else if (can_be_simulated(context.subject)) {
     draw_ptx(context);
   }
@@ -114,9 +114,9 @@ void SourcePage::draw_code(const PageContext& context) {
                 colours::dim);
   }
 
-  std::string explanation = explanation_of(file);
-  std::erase(explanation, '\n');
-  {
+  if (!context.playground->hides_spoilers) {
+    std::string explanation = explanation_of(file);
+    std::erase(explanation, '\n');
     const FontScope font(FontScope::small);
     wrapped_text(explanation, colours::text);
   }
@@ -126,7 +126,7 @@ void SourcePage::draw_code(const PageContext& context) {
     ++number;
     if (!lines.empty() || !line.starts_with("//")) lines.push_back({std::string(line), number});
   }
-  draw_listing(file, lines,
+  draw_listing(file, lines, context.playground->navigation.find,
                run.value && run.value->files.contains(file) ? &run.value->files.at(file) : nullptr);
 }
 
@@ -138,7 +138,7 @@ void SourcePage::draw_ptx(const PageContext& context) {
   const auto& [kernel, lines] = answer.value->at(choose_among(
       "kernel", {names.begin(), names.end()}, kernel_, "The kernels that it launches"));
   draw_origin("For compute capability 7.5, beside the lines of its source", colours::dim);
-  draw_listing("ptx " + kernel, lines);
+  draw_listing("ptx " + kernel, lines, context.playground->navigation.find);
 }
 
 }  // namespace warplens::gui

@@ -6,6 +6,7 @@
 
 #include "core/convert.hpp"
 #include "embedded/kernel_sources.hpp"
+#include "gui/chart_export.hpp"
 #include "gui/pages/lane_diagram.hpp"
 #include "gui/widgets.hpp"
 #include "simulator/wording.hpp"
@@ -28,7 +29,7 @@ namespace {
 /// Neighbours take different tints, and a pixel that no thread touched is dimmed.
 Image tint_by_block(const Image& picture, const Simulated& simulated) {
   constexpr std::array<float3, 4> tints{
-      {{40, 110, 255}, {255, 255, 255}, {0, 0, 0}, {255, 200, 40}}};
+      {{40, 110, 255}, {255, 255, 255}, {0, 0, 0}, {190, 90, 200}}};
   const auto owners = simulated.owners.view<const uint32_t>();
   const auto pixels = picture.view<const uchar4>();
   if (picture.size() != simulated.owners.size()) throw Error("its result is no picture");
@@ -125,42 +126,52 @@ void WarpPage::draw(const PageContext& context) {
   if (!is_ready(mapped)) return;
 
   const Size size = mapped.value->blocks.size();
-  const Point pixel{static_cast<int>(chosen_share_.x * static_cast<float>(size.width)),
-                    static_cast<int>(chosen_share_.y * static_cast<float>(size.height))};
+  Navigation& navigation = context.playground->navigation;
+  const auto along = [](float share, int side) {
+    return std::min(static_cast<int>(share * static_cast<float>(side)), side - 1);
+  };
+  const Point pixel{along(navigation.pixel[0], size.width),
+                    along(navigation.pixel[1], size.height)};
   const auto followed =
       context.inquirer->ask(std::format("pixel {} {} {}", pixel.x, pixel.y, key),
                             std::bind_front(&Mapped::follow, mapped.value, pixel));
   followed_ = followed.value;
-  bool is_new = followed_ != before;
 
-  if (toggle_button("Close up", is_close_)) {
-    is_close_ = !is_close_;
-    input_pane_.fit();
-    output_pane_.fit();
-    is_new = true;
-  }
-  if (is_new && followed_) turn_to(followed_->story);
+  if (toggle_button("Close up", navigation.close_up)) navigation.close_up = !navigation.close_up;
+  if (followed_ && (followed_ != before || navigation != turned_to_))
+    turn_to(followed_->story, navigation);
   explain("close up", "Zoom to the chosen block. The wheel zooms too, and a drag pans.");
   ImGui::SameLine(0, scaled(16));
   text("Click a pixel on the right.", colours::dim);
-  draw_origin(describe_simulation(mapped.value->report, *context.playground), colours::warm);
-  draw_pictures(*mapped.value, pixel, ImGui::GetContentRegionAvail().y * 0.5F);
+  const std::string origin = describe_simulation(mapped.value->report, *context.playground);
+  draw_origin(origin, colours::warm);
+  draw_pictures(*mapped.value, pixel, navigation.pixel, ImGui::GetContentRegionAvail().y * 0.47F);
   if (!is_ready(followed)) return;
   wrapped_text(describe_story(*followed.value, pixel, mapped.value->is_output), colours::text);
-  draw_accesses(*followed.value);
+  draw_accesses(*followed.value, origin);
 }
 
-void WarpPage::turn_to(const PixelStory& story) {
+void WarpPage::turn_to(const PixelStory& story, const Navigation& navigation) {
+  const Navigation before = std::exchange(turned_to_, navigation);
+  const auto interest = [&](const sim::TracedAccess& access) {
+    return std::pair(describe_kind(access) == navigation.access, waste_of(access));
+  };
   // Between two kernels of one shape, the same access stays chosen, and the two can be compared.
-  if (std::exchange(access_count_, story.accesses.size()) != story.accesses.size())
-    access_ = std::ranges::max_element(story.accesses, {}, waste_of) - story.accesses.begin();
+  if (std::exchange(access_count_, story.accesses.size()) != story.accesses.size() ||
+      !navigation.access.empty())
+    access_ = std::ranges::max_element(story.accesses, {}, interest) - story.accesses.begin();
   must_scroll_ = true;
-  if (!is_close_) return;
+  if (before.close_up != navigation.close_up ||
+      (navigation.close_up && story.read_by_block.empty())) {
+    input_pane_.fit();
+    output_pane_.fit();
+  }
+  if (!navigation.close_up) return;
   output_pane_.look_at(box_around(story.of_block));
   if (!story.read_by_block.empty()) input_pane_.look_at(box_around(story.read_by_block));
 }
 
-void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, float height) {
+void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, Share& chosen, float height) {
   constexpr ImVec4 of_block = colours::rgb(0x1060ff, 0.6F);
   const ImVec2 size((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2,
                     height);
@@ -173,30 +184,31 @@ void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, float height) {
     const Box read = story.read_by_thread.empty() ? Box{} : box_around(story.read_by_thread);
     const int extent = std::max(read.right - read.left, read.bottom - read.top);
     if (extent > 0 && extent < mapped.input.size().width / 8 && input_pane_.is_fitted())
-      input_pane_.draw_ring(read, colours::text);
+      input_pane_.draw_ring(read, colours::white);
   }
-  input_pane_.draw_label("Input read: blue by the block, white by the thread");
+  input_pane_.draw_label("Read: blue by the block, white by the thread");
 
   ImGui::SameLine();
   if (const std::optional<Point> clicked = output_pane_.draw("block pixels", mapped.blocks, size)) {
     const Size whole = mapped.blocks.size();
-    chosen_share_ =
+    const ImVec2 share =
         (ImVec2(clicked->x, clicked->y) + ImVec2(0.5F, 0.5F)) / ImVec2(whole.width, whole.height);
+    chosen = {share.x, share.y};
   }
   if (followed_) {
     output_pane_.fill_pixels(followed_->story.of_block, of_block);
-    output_pane_.fill_pixels(followed_->story.of_warp, colours::good);
+    output_pane_.fill_pixels(followed_->story.of_warp, colours::rgb(0xf5e342));
   }
-  output_pane_.fill_pixels({pixel}, colours::text);
-  output_pane_.draw_ring({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}, colours::text);
-  output_pane_.draw_label(std::format("Blocks, by what they {}: blue the block, green the warp",
-                                      mapped.is_output ? "wrote" : "read"));
+  output_pane_.fill_pixels({pixel}, colours::white);
+  output_pane_.draw_ring({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}, colours::white);
+  output_pane_.draw_label(std::format("{}: blue by the block, yellow by the warp",
+                                      mapped.is_output ? "Written" : "Read"));
 }
 
-void WarpPage::draw_accesses(const Followed& followed) {
+void WarpPage::draw_accesses(const Followed& followed, const std::string& origin) {
   const std::vector<sim::TracedAccess>& accesses = followed.story.accesses;
   const FontScope font(FontScope::small);
-  ImGui::BeginChild("accesses", {scaled(270), 0});
+  ImGui::BeginChild("accesses", {scaled(250), 0});
   const float row_height = ImGui::GetTextLineHeightWithSpacing();
   if (std::exchange(must_scroll_, false))
     ImGui::SetScrollY((static_cast<float>(access_) - 3) * row_height);
@@ -229,6 +241,13 @@ void WarpPage::draw_accesses(const Followed& followed) {
          colours::dim);
   }
   draw_lane_diagram(access, followed.story.lane);
+  offer_export([&] {
+    return ExportedChart{
+        std::format("A warp of {}: the {} of line {}, in {}", followed.launch.kernel,
+                    describe_kind(access), access.line, describe_cost(access)),
+        origin, table_of_lanes(access),
+        [access, lane = followed.story.lane] { draw_lane_diagram(access, lane); }};
+  });
   ImGui::EndChild();
 }
 

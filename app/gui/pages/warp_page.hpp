@@ -25,17 +25,16 @@ class WarpPage {
  private:
   struct Mapped;
 
-  void draw_pictures(const Mapped& mapped, Point pixel, float height);
-  void turn_to(const PixelStory& story);
-  void draw_accesses(const Followed& followed);
+  void draw_pictures(const Mapped& mapped, Point pixel, Share& chosen, float height);
+  void turn_to(const PixelStory& story, const Navigation& navigation);
+  void draw_accesses(const Followed& followed, const std::string& origin);
 
   PicturePane input_pane_;
   PicturePane output_pane_;
-  ImVec2 chosen_share_{0.5F, 0.5F};  ///< Of the picture's width and height, which may change.
+  Navigation turned_to_;
   std::shared_ptr<const Followed> followed_;
   size_t access_ = 0;
   size_t access_count_ = 0;
-  bool is_close_ = false;
   bool must_scroll_ = false;
 };
 

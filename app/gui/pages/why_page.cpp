@@ -6,9 +6,11 @@
 #include "engine/resolve.hpp"
 #include "gui/pages/chart_view.hpp"
 #include "gui/pages/launch_table.hpp"
+#include "gui/panels/panels.hpp"
 #include "gui/shader_study.hpp"
 #include "gui/widgets.hpp"
 #include "io/resample.hpp"
+#include "studies/experiments.hpp"
 #include "studies/study_record.hpp"
 
 namespace warplens::gui {
@@ -40,39 +42,52 @@ Answer<Study> on_a_gpu(const PageContext& context, const std::string& name,
 
 Answer<Study> amdahl(const PageContext& context) {
   const Subject& subject = context.subject;
-  if (subject.device.is_simulator())
+  if (context.playground->is_simulated())
     return recorded(context,
                     std::format("amdahl/{}/{}", subject.step.operation, subject.step.version));
   std::vector<studies::StageShare> stages;
   for (const TimingHistory::Stage& stage : context.playground->history().stages())
-    stages.push_back({stage.name, stage.times.median(), stage.is_kernel});
+    stages.push_back({stage.name, stage.times.median(), stage.version != nullptr});
   const std::string origin = Bench{nullptr, subject.device}.describe(subject.input.size());
   return {std::make_shared<Study>(studies::apply_amdahls_law(stages, origin))};
 }
 
 void draw_study(const Study& study) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
+  const std::string origin = (study.is_recorded ? "Recorded: " : "Measured: ") + study.origin;
   {
     const FontScope font(FontScope::small);
-    const std::string origin = (study.is_recorded ? "Recorded: " : "Measured: ") + study.origin;
     text(shortened(origin, room.x), study.is_recorded ? colours::warm : colours::dim);
     explain(study.is_recorded ? "recorded" : "measured", origin);
+  }
+  if (!study.facts.empty()) {
+    const bool is_long = study.facts.size() > 8;
+    const FontScope font(is_long ? 22 : 20);
+    ImGui::PushStyleVarY(ImGuiStyleVar_CellPadding, scaled(9));
+    draw_facts(study.facts, is_long ? 2 : 1);
+    ImGui::PopStyleVar();
+    ImGui::Spacing();
   }
   const float gap = scaled(20);
   const float reading =
       std::max(ImGui::CalcTextSize(study.reading.c_str(), nullptr, false, room.x).y,
                2 * ImGui::GetFontSize());
   const auto count = static_cast<float>(study.charts.size());
-  const ImVec2 size((room.x - gap * (count - 1)) / count,
-                    ImGui::GetContentRegionAvail().y - reading - scaled(8));
   for (const studies::Chart& chart : study.charts) {
     if (&chart != study.charts.data()) ImGui::SameLine(0, gap);
-    ImGui::BeginChild(chart.title.c_str(), size, ImGuiChildFlags_None,
-                      ImGuiWindowFlags_NoScrollbar);
-    draw_chart(chart, size);
+    ImGui::BeginChild(chart.title.c_str(),
+                      {(room.x - gap * (count - 1)) / count, -reading - scaled(8)},
+                      ImGuiChildFlags_None, ImGuiWindowFlags_NoScrollbar);
+    draw_chart(chart, origin);
     ImGui::EndChild();
   }
   wrapped_text(study.reading, colours::text);
+}
+
+/// A run or a reference that is still being worked out would spoil the measurements.
+bool is_quiet(const PageContext& context) {
+  if (!context.playground->is_settled()) draw_waiting("", 0);
+  return context.playground->is_settled();
 }
 
 std::vector<Answer<Study>> ask_for_studies(const PageContext& context, std::string_view topic) {
@@ -130,13 +145,7 @@ void draw_why_page(const PageContext& context) {
     draw_launch_table(context);
     return;
   }
-  // A run or a reference that is still being worked out would spoil the measurements.
-  const auto& shown = context.playground->shown();
-  if (context.playground->is_behind() ||
-      (shown && shown->verdict.state == Verdict::State::checking)) {
-    draw_waiting("", 0);
-    return;
-  }
+  if (!is_quiet(context)) return;
   const std::vector<Answer<Study>> answers = ask_for_studies(context, why_tabs.at(tab).word);
   const auto count = static_cast<float>(answers.size());
   const float width = (ImGui::GetContentRegionAvail().x - scaled(24) * (count - 1)) / count;
@@ -147,6 +156,17 @@ void draw_why_page(const PageContext& context) {
     if (is_ready(answers[i])) draw_study(*answers[i].value);
     ImGui::EndChild();
   }
+}
+
+void draw_experiments_page(const PageContext& context) {
+  size_t& tab = context.playground->navigation.experiment_tab;
+  draw_tabs("experiments", experiment_tabs, tab);
+  if (!is_quiet(context)) return;
+  const std::string name = experiment_tabs.at(tab).word;
+  const auto* experiment =
+      std::ranges::find(studies::experiments, name, &studies::Experiment::name);
+  const Answer<Study> answer = on_a_gpu(context, name, "", experiment->measure);
+  if (is_ready(answer)) draw_study(*answer.value);
 }
 
 }  // namespace warplens::gui

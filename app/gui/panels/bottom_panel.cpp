@@ -1,5 +1,6 @@
-#include "gui/panels/bottom_panel.hpp"
+#include <utility>
 
+#include "gui/pages/pages.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 
@@ -36,32 +37,26 @@ void draw_switches(Scene& scene) {
 
 }  // namespace
 
-void BottomPanel::draw(Playground& playground) {
-  draw_tabs(playground);
+void draw_bottom_panel(Playground& playground) {
+  using Tab = Navigation::PictureTab;
+  Tab& tab = playground.navigation.picture_tab;
+  auto current = static_cast<size_t>(tab);
+  const bool clicked = draw_tabs("tab", picture_tabs, current);
+  Tab chosen = key_pressed(ImGuiKey_T) ? Tab::timing : static_cast<Tab>(current);
+  if (key_pressed(ImGuiKey_C) || (clicked && chosen == Tab::comparison)) {
+    chosen = Tab::comparison;
+    playground.start_comparison();
+  }
+  if (std::exchange(tab, chosen) == Tab::comparison && chosen != Tab::comparison)
+    playground.stop_comparison();
+
   draw_switches(playground.scene);
   ImGui::Spacing();
-  switch (tab_) {
+  switch (tab) {
     case Tab::timing: draw_timing(playground); break;
     case Tab::comparison: draw_comparison(playground); break;
     case Tab::device: draw_devices(playground); break;
   }
-}
-
-void BottomPanel::draw_tabs(Playground& playground) {
-  const Tab before = tab_;
-  if (toggle_button("Live timing", tab_ == Tab::timing) || key_pressed(ImGuiKey_T))
-    tab_ = Tab::timing;
-  explain("tab/timing", "The running version, stage by stage (T)");
-  ImGui::SameLine(0, scaled(2));
-  if (toggle_button("Compare all", tab_ == Tab::comparison) || key_pressed(ImGuiKey_C)) {
-    tab_ = Tab::comparison;
-    playground.start_comparison();
-  }
-  explain("tab/comparison", "Check and time every version of this filter (C)");
-  ImGui::SameLine(0, scaled(2));
-  if (toggle_button("Device", tab_ == Tab::device)) tab_ = Tab::device;
-  explain("tab/device", "Choose a GPU, and see what it is made of");
-  if (before == Tab::comparison && tab_ != before) playground.stop_comparison();
 }
 
 }  // namespace warplens::gui

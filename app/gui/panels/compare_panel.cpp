@@ -2,6 +2,7 @@
 #include <cmath>
 #include <format>
 
+#include "gui/chart_export.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/plot_axes.hpp"
 #include "gui/widgets.hpp"
@@ -34,12 +35,13 @@ void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   const float opacity = entry.report ? 1 : 0.2F;
   drawing.AddRectFilled(top - half, foot + half,
-                        ImGui::GetColorU32(ImVec4(colour.x, colour.y, colour.z, opacity)));
+                        ImGui::GetColorU32(colours::faded(colour, opacity)));
   drawing.AddRect(top - half, foot + half, ImGui::GetColorU32(colour), 0, 0, scaled(1.5F));
 
   const double ratio = time / fastest;
-  std::string rank =
-      ratio == 1 ? "fastest" : std::format("{:.{}f}× slower", ratio, ratio < 10 ? 1 : 0);
+  std::string rank = std::format("{:.{}f}×", ratio, ratio < 10 ? 1 : 0);
+  if (width_of("0000× slower") < width) rank += " slower";
+  if (ratio == 1) rank = "fastest";
   if (entry.report && !entry.is_ranked()) {
     rank = entry.report->verdict.state == Verdict::State::differs ? "wrong" : "not checked";
   }
@@ -49,7 +51,7 @@ void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   text_at(top - ImVec2(0, above_rank), {0.5F, 1}, format_time(time));
 }
 
-void draw_chart(const std::vector<Entry>& entries) {
+void draw_bars_of(const std::vector<Entry>& entries) {
   double fastest = INFINITY;
   double shortest = INFINITY;
   double longest = 0;
@@ -75,25 +77,53 @@ void draw_chart(const std::vector<Entry>& entries) {
   ImPlot::EndPlot();
 }
 
+std::string describe_record(const Record& record) {
+  return std::format(
+      "Hollow bars were recorded on an {}, {}. Solid bars are this CPU on the same "
+      "work: {}×{} of random data, default settings.",
+      record.card, record.date, record.size.width, record.size.height);
+}
+
+ExportedChart export_comparison(const Comparison& comparison) {
+  const std::vector<Entry>& entries = comparison.entries();
+  const std::optional<Record>& record = comparison.shown_record();
+  ExportedChart chart{"Versions of " + entries[0].version->operation,
+                      "",
+                      {{"version", "kind", "microseconds", "verdict", "origin"}},
+                      [entries] { draw_bars_of(entries); }};
+  for (const Entry& entry : entries) {
+    if (entry.microseconds() == 0) continue;
+    std::string origin;
+    if (entry.report) {
+      chart.origin = origin = describe_origin(*entry.report);
+    } else if (record) {
+      origin = std::format("Recorded: {}, {}×{}, {}", record->card, record->size.width,
+                           record->size.height, record->date);
+    }
+    chart.table.rows.push_back({entry.version->name, std::string(to_string(entry.version->kind)),
+                                entry.microseconds(), entry.is_ranked() ? "right" : "not ranked",
+                                origin});
+  }
+  if (record) chart.origin = describe_record(*record);
+  return chart;
+}
+
 }  // namespace
 
 void draw_comparison(Playground& playground) {
   const std::vector<Entry>& entries = playground.comparison().entries();
   if (const auto& record = playground.comparison().shown_record(); record && !entries.empty()) {
     const FontScope font(FontScope::small);
-    text(std::format("Hollow bars were recorded on an {}, {}. Solid bars are this CPU on the same "
-                     "work: {}×{} of "
-                     "random data, default settings.",
-                     record->card, record->date, record->size.width, record->size.height),
-         colours::warm);
-    explain("record", "");
+    wrapped_text(describe_record(*record), colours::warm);
+    mark("record");
   }
   if (!entries.empty()) {
-    draw_chart(entries);
+    draw_bars_of(entries);
     explain("comparison",
             "The median of up to 15 runs, each version at its own block size. Each "
             "line of the scale is ten times the last. Only a version whose result is right gets a "
             "rank.");
+    offer_export([&] { return export_comparison(playground.comparison()); });
     return;
   }
   const ImVec2 middle = ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail() / 2;

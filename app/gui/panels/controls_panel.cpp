@@ -15,18 +15,22 @@ float segment_width(int across) {
 }
 
 void draw_operations(Scene& scene) {
-  heading("OPERATION");
   constexpr int across = 4;
   const float width = segment_width(across);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, scaled(2));
   int count = 0;
   for (const Operation& operation : operations()) {
     if (count++ % across > 0) ImGui::SameLine(0, scaled(2));
+    ImGui::BeginDisabled(!scene.can_become(operation));
     if (toggle_button(operation.title.c_str(), &operation == &scene.operation(), width))
       scene.choose_operation(operation.name);
+    ImGui::EndDisabled();
     const bool primitive = operation.role == Operation::Role::primitive;
-    explain("filter/" + operation.name,
-            operation.summary + (primitive ? " Here it works on the picture's grey levels." : ""));
+    explain(
+        "filter/" + operation.name,
+        operation.summary +
+            (primitive ? " Here it works on the picture's grey levels, and can only end a chain."
+                       : ""));
   }
   ImGui::PopStyleVar();
   ImGui::Spacing();
@@ -39,7 +43,7 @@ void draw_image_parameter(Playground& playground, FileDialog& dialog, const Para
     text("drag a box around an eye", colours::accent);
   } else if (image.empty()) {
     if (!ImGui::Button("Choose a file…", {-FLT_MIN, 0})) return;
-    dialog.ask_to_open(playground.documents.current().file,
+    dialog.ask_to_open(FileDialog::images("Open an image"), playground.documents.current().file,
                        [&](const auto& file) { playground.load_argument(parameter, file); });
   } else if (ImGui::Button(
                  std::format("{}×{}: clear", image.size().width, image.size().height).c_str(),
@@ -89,12 +93,20 @@ void draw_parameter(Playground& playground, FileDialog& dialog, const Parameter&
   explain(id, parameter.help);
 }
 
+std::string why_not_here(const Scene& scene, const Version& version) {
+  return why_not_on(scene.device_for(version), version);
+}
+
+void choose_or_explain(Playground& playground, const Version& version) {
+  if (const std::string why = why_not_here(playground.scene, version); !why.empty()) {
+    playground.notice.inform(std::format("{} {}", version.name, why));
+  } else {
+    playground.scene.choose_version(version);
+  }
+}
+
 void draw_version(Playground& playground, const Version& version, int number) {
-  Scene& scene = playground.scene;
-  const std::string why_not = why_not_on(scene.device_for(version), version);
-  const bool available = why_not.empty();
-  const bool keyed = number <= 10 && (key_pressed(ImGuiKey_0 + number % 10) ||
-                                      key_pressed(ImGuiKey_Keypad0 + number % 10));
+  const Scene& scene = playground.scene;
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   const std::string id = "version/" + version.name;
@@ -103,7 +115,7 @@ void draw_version(Playground& playground, const Version& version, int number) {
   explain(id, ImGui::IsItemHovered()
                   ? std::format("{}\n\nkernels/{}", explanation_of(version.file), version.file)
                   : "");
-  ImGui::BeginDisabled(!available);
+  ImGui::BeginDisabled(!why_not_here(scene, version).empty());
   if (number <= 10)
     text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
   text_at(start + ImVec2(scaled(24), 0), {0, 0}, version.name);
@@ -111,13 +123,7 @@ void draw_version(Playground& playground, const Version& version, int number) {
   text_at(start + ImVec2(width - scaled(2), 0), {1, 0}, kinds.at(static_cast<size_t>(version.kind)),
           colours::of(version.kind));
   ImGui::EndDisabled();
-
-  if (!clicked && !keyed) return;
-  if (available) {
-    scene.choose_version(version);
-    return;
-  }
-  playground.notice.inform(std::format("{} {}", version.name, why_not));
+  if (clicked) choose_or_explain(playground, version);
 }
 
 void draw_version_settings(Scene& scene) {
@@ -164,8 +170,19 @@ void draw_work_size(Documents& documents) {
 
 }  // namespace
 
+void answer_version_keys(Playground& playground) {
+  Scene& scene = playground.scene;
+  if (key_pressed(ImGuiKey_Tab)) scene.select((scene.selected() + 1) % scene.length());
+  const std::vector<Version>& versions = versions_of(scene.operation().name);
+  for (int number = 1; number <= std::min(10, static_cast<int>(versions.size())); ++number) {
+    if (key_pressed(ImGuiKey_0 + number % 10) || key_pressed(ImGuiKey_Keypad0 + number % 10))
+      choose_or_explain(playground, versions[number - 1]);
+  }
+}
+
 void draw_controls(Playground& playground, FileDialog& dialog) {
   Scene& scene = playground.scene;
+  draw_chain(playground);
   draw_operations(scene);
   const Step step = scene.step();
   for (const Parameter& parameter : scene.operation().parameters) {

@@ -9,8 +9,7 @@ namespace warplens::gui {
 namespace {
 
 void draw_choice(Scene& scene, Device device, const std::string& problem) {
-  std::string id = device.is_simulator() ? "sim" : "cpu";
-  if (device.is_gpu()) id = std::format("cuda:{}", device.ordinal);
+  const std::string id = option_for(device);
   ImGui::BeginDisabled(!problem.empty());
   if (row(id.c_str(),
           device.is_gpu() ? std::format("{}: {}", device.ordinal, device_name(device))
@@ -38,22 +37,24 @@ void draw_choices(Playground& playground) {
                problem.empty() ? colours::good : colours::warm);
 }
 
-void draw_properties(const Gpu& gpu) {
-  if (!ImGui::BeginTable("properties", 4, ImGuiTableFlags_BordersInnerH)) return;
-  const size_t rows = (gpu.properties.size() + 1) / 2;
+}  // namespace
+
+void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts, int across) {
+  if (!ImGui::BeginTable("facts", 2 * across,
+                         ImGuiTableFlags_BordersInnerH | ImGuiTableFlags_SizingStretchProp))
+    return;
+  const size_t rows = divide_up(static_cast<int>(facts.size()), across);
   for (size_t line = 0; line < rows; ++line) {
     ImGui::TableNextRow();
-    for (size_t i = line; i < gpu.properties.size(); i += rows) {
+    for (size_t i = line; i < facts.size(); i += rows) {
       ImGui::TableNextColumn();
-      text(gpu.properties[i].first, colours::dim);
+      text(facts[i].first, colours::dim);
       ImGui::TableNextColumn();
-      text(gpu.properties[i].second);
+      text(facts[i].second);
     }
   }
   ImGui::EndTable();
 }
-
-}  // namespace
 
 void draw_devices(Playground& playground) {
   ImGui::BeginChild("choices", {scaled(280), 0}, ImGuiChildFlags_None);
@@ -65,7 +66,8 @@ void draw_devices(Playground& playground) {
   ImGui::BeginChild("device");
   const GpuSurvey& survey = survey_gpus();
   if (const Device device = playground.scene.device(); device.is_gpu()) {
-    draw_properties(survey.gpus.at(device.ordinal));
+    const FontScope font(FontScope::small);
+    draw_facts(survey.gpus.at(device.ordinal).properties, 2);
   } else {
     if (!survey.why_none.empty()) {
       wrapped_text("There is no GPU to use: " + survey.why_none + '.', colours::warm);

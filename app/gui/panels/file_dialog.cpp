@@ -8,8 +8,9 @@
 #include <format>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/parameters.hpp"
 #include "gui/widgets.hpp"
+#include "io/files.hpp"
 #include "io/image_files.hpp"
 
 namespace warplens::gui {
@@ -24,19 +25,28 @@ fs::path home_folder() {
 
 }  // namespace
 
-void FileDialog::ask_to_open(const fs::path& near, Answer answer) {
+FileDialog::Kind FileDialog::images(std::string title) {
+  return {std::move(title), {image_extensions.begin(), image_extensions.end()}};
+}
+
+bool FileDialog::is_of_kind(const fs::path& file) const {
+  return std::ranges::count(kind_.extensions, lowercase_extension(file)) > 0;
+}
+
+void FileDialog::ask_to_open(Kind kind, const fs::path& near, Answer answer) {
   saving_ = false;
   name_.clear();
-  ask(near.parent_path(), std::move(answer));
+  ask(std::move(kind), near.parent_path(), std::move(answer));
 }
 
-void FileDialog::ask_to_save(const fs::path& suggestion, Answer answer) {
+void FileDialog::ask_to_save(Kind kind, const fs::path& suggestion, Answer answer) {
   saving_ = true;
   name_ = suggestion.filename();
-  ask(suggestion.parent_path(), std::move(answer));
+  ask(std::move(kind), suggestion.parent_path(), std::move(answer));
 }
 
-void FileDialog::ask(const fs::path& folder, Answer answer) {
+void FileDialog::ask(Kind kind, const fs::path& folder, Answer answer) {
+  kind_ = std::move(kind);
   answer_ = std::move(answer);
   opening_ = true;
   warned_about_.clear();
@@ -55,7 +65,7 @@ void FileDialog::enter(const fs::path& folder) {
       std::error_code broken_link;
       const bool is_file = !entry.is_directory(broken_link);
       const std::string name = entry.path().filename();
-      const bool ordinary = !name.starts_with('.') && (!is_file || has_image_extension(name));
+      const bool ordinary = !name.starts_with('.') && (!is_file || is_of_kind(name));
       if (ordinary || all_files_) entries.push_back({is_file, name});
     }
     std::ranges::sort(entries);
@@ -78,11 +88,9 @@ void FileDialog::accept() {
     return;
   }
   if (saving_) {
-    if (!file.has_extension()) file += ".png";
-    try {
-      expect_image_extension(file.filename());
-    } catch (const UsageError& error) {
-      problem_ = error.what();
+    if (!file.has_extension()) file += kind_.extensions[0];
+    if (!is_of_kind(file)) {
+      problem_ = "The name must end in " + list_alternatives(kind_.extensions);
       return;
     }
     if (fs::exists(file, unreadable) && std::exchange(warned_about_, file) != file) {
@@ -95,7 +103,7 @@ void FileDialog::accept() {
 }
 
 void FileDialog::draw() {
-  const char* title = saving_ ? "Save the result" : "Open an image";
+  const char* title = kind_.title.c_str();
   if (std::exchange(opening_, false)) ImGui::OpenPopup(title);
   if (!begin_dialog(title, {720, 520})) return;
   draw_folder_bar();
@@ -105,14 +113,14 @@ void FileDialog::draw() {
 }
 
 void FileDialog::draw_folder_bar() {
-  if (ImGui::Button("Up")) enter(folder_.parent_path());
-  explain("dialog/up", "The folder above");
+  if (button("Up", "dialog/up", "The folder above")) enter(folder_.parent_path());
   ImGui::SameLine();
-  if (ImGui::Button("Home")) enter(home_folder());
+  if (button("Home", "dialog/home", "Your home folder")) enter(home_folder());
   ImGui::SameLine();
   text(shortened(folder_, ImGui::GetContentRegionAvail().x - scaled(100)), colours::dim);
   same_line_from_right(scaled(88));
   if (ImGui::Checkbox("All files", &all_files_)) enter(folder_);
+  explain("dialog/all", "List hidden files, and those of other kinds");
 }
 
 void FileDialog::draw_entries() {
@@ -130,7 +138,8 @@ void FileDialog::draw_entries() {
               entry.name == name_, flags)) {
         clicked = &entry;
       }
-      explain("dialog/entry/" + entry.name, "");
+      explain("dialog/entry/" + entry.name, entry.is_file ? "Double-click to choose this file"
+                                                          : "Double-click to enter this folder");
     }
   }
   ImGui::EndChild();
@@ -152,16 +161,17 @@ void FileDialog::draw_name_and_buttons() {
   ImGui::SetNextItemWidth(-2 * (button_width + ImGui::GetStyle().ItemSpacing.x));
   ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_,
                            ImGuiInputTextFlags_AutoSelectAll);
-  explain("dialog/name", "");
+  explain("dialog/name", "A name in this folder, or a whole path, which may begin with ~/");
   // Not by key repeat, which would also answer the question about replacing a file.
   const bool fresh_enter = ImGui::IsKeyPressed(ImGuiKey_Enter, false) ||
                            ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false);
   ImGui::SameLine();
   if (toggle_button(saving_ ? "Save" : "Open", true, button_width) || fresh_enter) accept();
-  explain("dialog/accept", "");
+  explain("dialog/accept", "Use the file of this name (Enter)");
   ImGui::SameLine();
   if (ImGui::Button("Cancel", {button_width, 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape))
     ImGui::CloseCurrentPopup();
+  explain("dialog/cancel", "Leave all as it is (Esc)");
   text(shortened(problem_, ImGui::GetContentRegionAvail().x), colours::warm);
 }
 

@@ -12,9 +12,16 @@ class FileDialog {
  public:
   using Answer = std::function<void(const std::filesystem::path&)>;
 
+  struct Kind {
+    std::string title;
+    std::vector<std::string> extensions;  ///< A name that has none is given the first.
+  };
+
+  static Kind images(std::string title);
+
   /// Starts in the folder of `near`, if it has one.
-  void ask_to_open(const std::filesystem::path& near, Answer answer);
-  void ask_to_save(const std::filesystem::path& suggestion, Answer answer);
+  void ask_to_open(Kind kind, const std::filesystem::path& near, Answer answer);
+  void ask_to_save(Kind kind, const std::filesystem::path& suggestion, Answer answer);
   void draw();
 
  private:
@@ -25,7 +32,8 @@ class FileDialog {
     auto operator<=>(const Entry&) const = default;
   };
 
-  void ask(const std::filesystem::path& folder, Answer answer);
+  [[nodiscard]] bool is_of_kind(const std::filesystem::path& file) const;
+  void ask(Kind kind, const std::filesystem::path& folder, Answer answer);
   void enter(const std::filesystem::path& folder);
   /// Acts on the name: a folder is entered, and a file is the answer.
   void accept();
@@ -33,6 +41,7 @@ class FileDialog {
   void draw_entries();
   void draw_name_and_buttons();
 
+  Kind kind_;
   Answer answer_;
   bool saving_ = false;
   bool opening_ = false;

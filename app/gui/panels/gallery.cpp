@@ -22,8 +22,7 @@ void Gallery::draw(Documents& documents) {
     ImGui::CloseCurrentPopup();
   }
   ImGui::Spacing();
-  if (ImGui::Button("Close") || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
+  end_dialog_with_close_button("samples");
 }
 
 bool Gallery::draw_sample(size_t index, const Image& thumbnail, float width) {
@@ -33,7 +32,8 @@ bool Gallery::draw_sample(size_t index, const Image& thumbnail, float width) {
   ImGui::PushID(sample.title);
   const bool clicked = ImGui::Button("##sample", picture + ImVec2(0, scaled(50)));
   ImGui::PopID();
-  explain(std::string("sample/") + sample.title, "");
+  explain(std::string("sample/") + sample.title,
+          std::string("Open this sample, with ") + sample.operation);
 
   if (!thumbnail.empty()) {
     ImageTexture& texture = textures_.at(index);

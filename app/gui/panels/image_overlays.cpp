@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 
+#include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 
 namespace warplens::gui {
@@ -28,14 +29,14 @@ std::vector<std::string> format_samples(const Pixel& pixel, Format format) {
 
 void draw_samples(ImVec2 centre, const std::vector<std::string>& samples) {
   constexpr std::array tints{colours::rgb(0xffa8a0), colours::rgb(0xa8f0b0), colours::rgb(0xa8ccff),
-                             colours::text};
+                             colours::white};
   const float line = ImGui::GetFontSize() * 0.9F;
   const ImVec2 half(scaled(21), line * static_cast<float>(samples.size()) / 2);
   ImGui::GetWindowDrawList()->AddRectFilled(centre - half, centre + half, IM_COL32(0, 0, 0, 190),
                                             scaled(3));
   for (size_t i = 0; i < samples.size(); ++i) {
     text_at({centre.x, centre.y - half.y + line * (static_cast<float>(i) + 0.5F)}, {0.5F, 0.5F},
-            samples[i], samples.size() == 1 ? colours::text : tints.at(i));
+            samples[i], samples.size() == 1 ? colours::white : tints.at(i));
   }
 }
 
@@ -68,9 +69,9 @@ void draw_values_in_strip(const ImageTexture& texture, const Playground& playgro
 }
 
 void draw_legend(const Playground& playground, ImVec2 corner) {
-  const auto& shown = playground.shown();
-  if (!shown || playground.display.reference().image_id() == 0) {
-    const bool primitive = shown && shown->picture.empty();
+  const StepReport* shown = playground.result();
+  if (shown == nullptr || playground.display.reference().image_id() == 0) {
+    const bool primitive = shown != nullptr && shown->picture.empty();
     label_at(corner, {0, 0},
              primitive ? "A primitive is checked by its values, and not by its picture"
                        : "The result, until the reference is ready");
@@ -89,28 +90,20 @@ void draw_legend(const Playground& playground, ImVec2 corner) {
 
 void draw_wipe_handle(ImVec2 centre) {
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
-  drawing.AddCircleFilled(centre, scaled(13), ImGui::GetColorU32(colours::text));
+  drawing.AddCircleFilled(centre, scaled(13), ImGui::GetColorU32(colours::white));
   for (const float side : {-1.0F, 1.0F}) {
     drawing.AddTriangleFilled(
         centre + ImVec2(side * scaled(9), 0), centre + ImVec2(side * scaled(3), side * scaled(5)),
-        centre + ImVec2(side * scaled(3), -side * scaled(5)), ImGui::GetColorU32(colours::panel));
+        centre + ImVec2(side * scaled(3), -side * scaled(5)), ImGui::GetColorU32(colours::black));
   }
-}
-
-void draw_progress(const std::string& version, double share, const Canvas& canvas) {
-  const ImVec2 reached(canvas.size.x * static_cast<float>(share), scaled(4));
-  ImGui::GetWindowDrawList()->AddRectFilled(canvas.corner, canvas.corner + reached,
-                                            ImGui::GetColorU32(colours::warm));
-  label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(44)), {0.5F, 0},
-           std::format("Simulating {}… {:.0f}%", version, 100 * share), colours::warm);
 }
 
 }  // namespace
 
 void draw_captions(const Playground& playground, const Canvas& canvas) {
   const View& view = playground.view;
-  const auto& shown = playground.shown();
-  if (!shown) return;
+  const StepReport* shown = playground.result();
+  if (shown == nullptr) return;
   const ImVec2 top_left = canvas.corner + ImVec2(scaled(10), scaled(10));
   if (const std::string& caption = shown->illustration.caption; !caption.empty()) {
     label_at(canvas.corner + ImVec2(canvas.size.x / 2, canvas.size.y - scaled(10)), {0.5F, 1},
@@ -122,16 +115,19 @@ void draw_captions(const Playground& playground, const Canvas& canvas) {
   }
   if (view.mode != View::Mode::result) label_at(top_left, {0, 0}, "Input");
   if (view.mode == View::Mode::input) return;
-  label_at(top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0},
-           std::format("{} · {}{}", find_operation(shown->step.operation).title,
-                       shown->step.version, shown->simulated ? " · simulated" : ""));
+  std::string name;
+  for (const StepReport& step : playground.run())
+    name += (name.empty() ? "" : " → ") + find_operation(step.step.operation).title;
+  if (playground.run().size() == 1) name += " · " + shown->step.version;
+  if (playground.is_simulated()) name += " · simulated";
+  label_at(top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0}, name);
   if (view.mode == View::Mode::result) return;
 
   const ImVec2 top = canvas.to_window({view.divider(), 0});
   const bool wipe = view.mode == View::Mode::wipe;
   ImGui::GetWindowDrawList()->AddRectFilled(
       top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y),
-      ImGui::GetColorU32(wipe ? colours::text : colours::line));
+      ImGui::GetColorU32(wipe ? colours::white : colours::line));
   if (wipe) draw_wipe_handle(top + ImVec2(0, canvas.size.y / 2));
 }
 
@@ -146,32 +142,16 @@ void draw_pixel_values(const Playground& playground, const Canvas& canvas) {
                        view.mode == View::Mode::side_by_side ? split : 0);
 }
 
-void draw_messages(Playground& playground, const Canvas& canvas) {
-  if (const std::optional<double> share = playground.simulation_progress())
-    draw_progress(playground.scene.version().name, *share, canvas);
-  Notice& notice = playground.notice;
-  std::string message =
-      playground.run_problem().empty() ? playground.display.failure() : playground.run_problem();
-  if (notice.visible()) message = notice.message();
-  if (message.empty()) return;
-
-  const bool is_error = !notice.visible() || notice.is_error();
-  const ImVec2 padding(scaled(14), scaled(9));
-  const float wrap_width = canvas.size.x - scaled(120);
-  const ImVec2 size =
-      ImGui::CalcTextSize(message.c_str(), nullptr, false, wrap_width) + padding * 2;
-  const ImVec2 corner =
-      canvas.corner + ImVec2((canvas.size.x - size.x) / 2, canvas.size.y - size.y - scaled(16));
-  ImDrawList& drawing = *ImGui::GetWindowDrawList();
-  drawing.AddRectFilled(corner, corner + size,
-                        ImGui::GetColorU32(is_error ? colours::rgb(0x7a2a22) : colours::selected),
-                        scaled(6));
-  drawing.AddText(nullptr, 0, corner + padding, ImGui::GetColorU32(colours::text), message.c_str(),
-                  nullptr, wrap_width);
-  if (!notice.visible()) return;
-  ImGui::SetCursorScreenPos(corner);
-  if (ImGui::InvisibleButton("notice", size) || key_pressed(ImGuiKey_Escape)) notice.dismiss();
-  explain("notice", "Click or press Esc to dismiss");
+void draw_simulation_progress(const Playground& playground, const Canvas& canvas) {
+  const std::optional<double> share = playground.simulation_progress();
+  if (!share) return;
+  const ImVec2 reached(canvas.size.x * static_cast<float>(*share), scaled(4));
+  ImGui::GetWindowDrawList()->AddRectFilled(canvas.corner, canvas.corner + reached,
+                                            ImGui::GetColorU32(colours::warm));
+  label_at(
+      canvas.corner + ImVec2(canvas.size.x / 2, scaled(44)), {0.5F, 0},
+      std::format("Simulating {}… {:.0f}%", describe_steps(playground.scene.steps()), 100 * *share),
+      colours::warm);
 }
 
 std::string describe_pixel(const Display& display, ImVec2 in_image) {

@@ -23,8 +23,7 @@ struct Canvas {
 void draw_captions(const Playground& playground, const Canvas& canvas);
 /// Each pixel's values, once pixels are large enough to hold them.
 void draw_pixel_values(const Playground& playground, const Canvas& canvas);
-/// The notice, or why there is no result.
-void draw_messages(Playground& playground, const Canvas& canvas);
+void draw_simulation_progress(const Playground& playground, const Canvas& canvas);
 
 /// "x 10, y 20: 255 0 0 → 76", for a point of the image; empty outside it.
 std::string describe_pixel(const Display& display, ImVec2 in_image);

@@ -13,7 +13,10 @@ namespace {
 
 void take_box(Playground& playground, const Parameter& parameter, int left, int top, Size size) {
   if (size.width < 3 || size.height < 3) return;  // A click, and no box.
-  const Image& picture = playground.documents.current().working;
+  const std::optional<Subject> subject = playground.subject();
+  const Image& picture = subject && !playground.is_simulated()
+                             ? subject->input
+                             : playground.documents.current().working;
   if (!playground.shows_document()) return;  // Another is on its way.
   const auto in_picture = [&](int length, int most) {
     return std::min(static_cast<int>(static_cast<float>(length) / playground.shown_scale()), most);
@@ -43,22 +46,21 @@ void ImagePanel::draw(Playground& playground) {
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   drawing.AddRectFilled(canvas.corner, canvas.corner + room, ImGui::GetColorU32(colours::canvas));
   readout_.clear();
-  const auto& shown = playground.shown();
-  if (shown && !shown->illustration.plot.values.empty()) {
+  const StepReport* shown = playground.result();
+  if (shown != nullptr && !shown->illustration.plot.values.empty()) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + scaled(40));  // Under the caption.
-    draw_plot(shown->illustration.plot);
+    draw_plot(shown->illustration.plot, shown->illustration.caption, describe_origin(*shown));
     label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(10)), {0.5F, 0},
              shown->illustration.caption);
-    draw_messages(playground, canvas);
+    draw_simulation_progress(playground, canvas);
     return;
   }
 
-  if (playground.notice.visible()) ImGui::SetNextItemAllowOverlap();
   ImGui::InvisibleButton("picture", canvas.size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
-  explain("picture", "");
-  if (shown && playground.display.has_picture()) {
+  mark("picture");
+  if (shown != nullptr && playground.display.has_picture()) {
     View& view = playground.view;
     view.lay_out(canvas.size * canvas.pixels_per_unit, playground.display.extent());
     // The box is drawn as the mouse is followed, and belongs over the picture.
@@ -73,7 +75,7 @@ void ImagePanel::draw(Playground& playground) {
     draw_pixel_values(playground, canvas);
     draw_captions(playground, canvas);
   }
-  draw_messages(playground, canvas);
+  draw_simulation_progress(playground, canvas);
 }
 
 void ImagePanel::begin_drag(const Playground& playground, ImVec2 mouse, bool on_wipe) {

@@ -1,6 +1,9 @@
 // The panels that keep no state of their own, a file each. Each fills the current ImGui window.
 #pragma once
 
+#include "classroom/settings.hpp"
+#include "gui/state/classroom.hpp"
+#include "gui/state/inquirer.hpp"
 #include "gui/state/playground.hpp"
 
 namespace warplens::gui {
@@ -8,19 +11,56 @@ namespace warplens::gui {
 class FileDialog;
 class Gallery;
 
-/// These two also answer their own keys.
-void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery);
-void draw_controls(Playground& playground, FileDialog& dialog);
+struct Appearance {
+  Theme theme = Theme::dark;
+  bool is_presenting = false;
+};
 
-void draw_plot(const Plot& plot);
+/// What the window's own commands work on.
+struct Desk {
+  Playground& playground;  // NOLINTBEGIN(*-ref-data-members): it is only passed, never assigned.
+  Classroom& classroom;
+  Appearance& appearance;
+  FileDialog& dialog;
+  Gallery& gallery;  // NOLINTEND(*-ref-data-members)
+};
+
+void draw_toolbar(const Desk& desk);
+/// The toolbar's and the versions', which work while those are hidden.
+void answer_toolbar_keys(const Desk& desk);
+void answer_version_keys(Playground& playground);
+/// Lessons, presenting, the theme and the list of keys, at the right end of the current line.
+void draw_window_buttons(const Desk& desk);
+void draw_lesson_list(const Desk& desk);
+void draw_key_list();
+
+void draw_controls(Playground& playground, FileDialog& dialog);
+void draw_chain(Playground& playground);
+/// The open lesson, or the controls in its place.
+void draw_lesson(const Desk& desk, Inquirer& inquirer);
+
+/// The tabs under the picture, and the switches that say how times are taken.
+void draw_bottom_panel(Playground& playground);
+/// `title` and `origin` are for its export.
+void draw_plot(const Plot& plot, const std::string& title, const std::string& origin);
 void draw_timing(Playground& playground);
-void draw_simulated(const Playground& playground, const StepReport& report,
-                    const Simulated& simulated);
-/// A line each, for either of those two.
-void draw_verdict(const Verdict& verdict);
+void draw_stage_bars(Playground& playground);
+void draw_trace(const Playground& playground);
+void draw_simulated(const Playground& playground);
+/// A line each.
+void draw_verdict(const Playground& playground);
 void draw_launches(const StepReport& report);
 void draw_comparison(Playground& playground);
 void draw_devices(Playground& playground);
+/// Names and values, in so many columns of each.
+void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts, int across);
 void draw_status_bar(Playground& playground, const std::string& pixel_readout);
+/// The notice, or why there is no result, over the panels and above `foot`.
+void draw_message(Playground& playground, ImVec2 foot, float width);
+
+/// "tonemap fused → blur tensor".
+std::string describe_steps(const std::vector<Step>& steps);
+/// "Measured on NVIDIA H200, 3840×2160", or "Simulated, 600×400".
+std::string describe_origin(const StepReport& report);
 
 }  // namespace warplens::gui

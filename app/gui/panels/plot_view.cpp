@@ -1,6 +1,7 @@
 // An illustration's plot, in the place of a picture.
 #include <implot.h>
 
+#include "gui/chart_export.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/plot_axes.hpp"
 #include "gui/widgets.hpp"
@@ -27,9 +28,7 @@ void draw_plot_bars(const Plot& plot, double step) {
   ImPlot::PopPlotClipRect();
 }
 
-}  // namespace
-
-void draw_plot(const Plot& plot) {
+void draw_plot_alone(const Plot& plot) {
   ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(scaled(16), scaled(8)));
   if (!plot.values.empty() && ImPlot::BeginPlot("##primitive", {-1, -1}, still_plot)) {
     const auto count = static_cast<int>(plot.values.size());
@@ -47,7 +46,30 @@ void draw_plot(const Plot& plot) {
     ImPlot::EndPlot();
   }
   ImPlot::PopStyleVar();
-  explain("plot", "");
+}
+
+Table table_of(const Plot& plot) {
+  Table table{{plot.x_label, plot.y_label}};
+  if (!plot.lows.empty()) table.columns.emplace_back("down to");
+  if (!plot.marked.empty()) table.columns.emplace_back("marked");
+  const double step = plot.x_extent / static_cast<double>(plot.values.size());
+  for (size_t i = 0; i < plot.values.size(); ++i) {
+    table.rows.push_back({plot.x_start + static_cast<double>(i) * step, double{plot.values[i]}});
+    if (!plot.lows.empty()) table.rows.back().emplace_back(double{plot.lows[i]});
+    if (!plot.marked.empty())
+      table.rows.back().emplace_back(i < plot.marked.size() && plot.marked[i] ? 1.0 : 0.0);
+  }
+  return table;
+}
+
+}  // namespace
+
+void draw_plot(const Plot& plot, const std::string& title, const std::string& origin) {
+  draw_plot_alone(plot);
+  mark("plot");
+  offer_export([&] {
+    return ExportedChart{title, origin, table_of(plot), [plot] { draw_plot_alone(plot); }};
+  });
 }
 
 }  // namespace warplens::gui

@@ -1,48 +1,16 @@
 // In place of the timing, for a run on the simulator: what the version did, counted.
 #include <format>
+#include <ranges>
 
+#include "classroom/quantities.hpp"
 #include "engine/resolve.hpp"
+#include "gui/chart_export.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 #include "simulator/wording.hpp"
 
 namespace warplens::gui {
 namespace {
-
-using sim::Counts;
-
-struct Measure {
-  const char* heading;
-  const char* meaning;
-  double (*of)(const Counts& counts, double pixels);
-};
-
-double quotient(uint64_t count, double whole) {
-  return whole > 0 ? static_cast<double>(count) / whole : 0;
-}
-
-constexpr std::array measures{
-    Measure{"instructions", "The PTX instructions that warps ran, for each pixel.",
-            [](const Counts& n, double pixels) { return quotient(n.instructions, pixels); }},
-    Measure{"sectors",
-            "The 32-byte pieces of global memory that loads and stores touched, for each pixel. "
-            "Constant and texture fetches are not among them.",
-            [](const Counts& n, double pixels) {
-              return quotient(n.load_sectors + n.store_sectors, pixels);
-            }},
-    Measure{"wavefronts",
-            "The passes over shared memory's banks, for each pixel. Conflicts add to them.",
-            [](const Counts& n, double pixels) { return quotient(n.shared_wavefronts, pixels); }},
-    Measure{"active lanes",
-            "How many of a warp's 32 lanes took part in an instruction, on average.",
-            [](const Counts& n, double /*pixels*/) {
-              return quotient(n.active_lanes, static_cast<double>(n.instructions));
-            }},
-};
-
-std::string three_figures(double value) {
-  return value >= 100 ? std::format("{:.0f}", value) : std::format("{:.3g}", value);
-}
 
 void draw_findings(const std::vector<sim::Finding>& findings) {
   std::string details;
@@ -56,7 +24,8 @@ void draw_findings(const std::vector<sim::Finding>& findings) {
   explain("findings", details);
 }
 
-void draw_summary(const StepReport& report, const Simulated& simulated) {
+void draw_summary(const Playground& playground, const StepReport& report,
+                  const Simulated& simulated) {
   {
     const FontScope font(34, FontScope::Weight::bold);
     text("Simulated", colours::warm);
@@ -64,7 +33,7 @@ void draw_summary(const StepReport& report, const Simulated& simulated) {
   explain("simulated",
           "The kernels' own PTX was interpreted on the CPU. That gives their results and counts, "
           "and no time.");
-  draw_verdict(report.verdict);
+  draw_verdict(playground);
   draw_findings(simulated.seen.findings);
   const FontScope font(FontScope::small);
   draw_launches(report);
@@ -72,7 +41,7 @@ void draw_summary(const StepReport& report, const Simulated& simulated) {
     wrapped_text(std::format("Reduced from {}×{} to {}×{}, to be quick.", whole->width,
                              whole->height, report.size.width, report.size.height),
                  colours::warm);
-    explain("reduced", "");
+    mark("reduced");
   }
   if (simulated.seen.used_tensor_cores) {
     wrapped_text("Tensor cores ran their fallback.");
@@ -86,56 +55,114 @@ void draw_cell(const std::string& words, ImVec4 colour) {
   text(words, colour);
 }
 
-void draw_ladder_row(const Playground& playground, const Version& version, const Record& record,
-                     bool is_shown) {
-  const ImVec4 ink = is_shown ? colours::text : colours::dim;
-  ImGui::TableNextRow();
-  ImGui::TableNextColumn();
-  text(version.name, is_shown ? colours::of(version.kind) : ink);
-  const CountHistory::Entry* entry = playground.counts().of(version);
-  for (const Measure& measure : measures)
-    draw_cell(entry == nullptr ? "" : three_figures(measure.of(entry->counts, entry->pixels)), ink);
-  const auto recorded = record.microseconds.find(version.name);
-  draw_cell(recorded == record.microseconds.end() ? "" : format_time(recorded->second), ink);
+/// The versions of an operation, with the counts of those that have run.
+struct Ladder {
+  struct Rung {
+    const Version* version = nullptr;
+    std::vector<double> counts = {};  ///< One for each of `counted_quantities`, or none.
+    double recorded_microseconds = 0;
+  };
+
+  std::vector<Rung> rungs;
+  const Version* shown = nullptr;
+  std::string record_origin;
+};
+
+auto counted_quantities() {
+  return quantities() | std::views::filter([](const Quantity& quantity) {
+           return quantity.source == Quantity::Source::simulator;
+         });
 }
 
-void draw_ladder(const Playground& playground, const StepReport& report) {
+Ladder ladder_of(const Playground& playground, size_t index) {
+  const StepReport& report = playground.run()[index];
+  const Step& asked = playground.asked_steps().at(index);
+  const Record record = record_of(asked.operation, asked.arguments);
+  Ladder ladder{{},
+                &report.version(),
+                std::format("Recorded on an {}: {}×{}, {} settings", record.card, record.size.width,
+                            record.size.height, record.has_these_arguments ? "these" : "default")};
+  for (const Version& version : versions_of(asked.operation)) {
+    if (!version.needs_gpu() || !why_not_on(Device::simulator(), version).empty()) continue;
+    Ladder::Rung& rung = ladder.rungs.emplace_back(&version);
+    const StepReport* run = playground.counts().newest([&](const Step& step) {
+      return step.operation == asked.operation && step.version == version.name &&
+             step.arguments == asked.arguments;
+    });
+    if (run == nullptr && playground.hides_spoilers) continue;
+    if (record.microseconds.contains(version.name))
+      rung.recorded_microseconds = record.microseconds.at(version.name);
+    if (run == nullptr) continue;
+    for (const Quantity& quantity : counted_quantities()) rung.counts.push_back(quantity.of(*run));
+  }
+  return ladder;
+}
+
+void draw_ladder(const Ladder& ladder) {
   const FontScope font(FontScope::small);
-  const Record record = record_of(report.step.operation);
+  const auto columns = static_cast<int>(std::ranges::distance(counted_quantities()));
   ImGui::PushStyleVarY(ImGuiStyleVar_CellPadding, scaled(1));
-  if (ImGui::BeginTable("ladder", measures.size() + 2, ImGuiTableFlags_BordersInnerH)) {
+  if (ImGui::BeginTable("ladder", columns + 2, ImGuiTableFlags_BordersInnerH)) {
     ImGui::TableNextColumn();
-    text("for each pixel", colours::dim);
-    for (const Measure& measure : measures) {
-      draw_cell(measure.heading, colours::dim);
-      explain(std::format("count/{}", measure.heading), measure.meaning);
+    text("a pixel", colours::dim);
+    for (const Quantity& quantity : counted_quantities()) {
+      draw_cell(quantity.name, colours::dim);
+      explain(std::format("count/{}", quantity.name), quantity.meaning);
     }
     draw_cell("recorded", colours::warm);
-    for (const Version& version : versions_of(report.step.operation)) {
-      if (version.needs_gpu() && why_not_on(Device::simulator(), version).empty())
-        draw_ladder_row(playground, version, record, &version == &report.version());
+    for (const Ladder::Rung& rung : ladder.rungs) {
+      const bool is_shown = rung.version == ladder.shown;
+      const ImVec4 ink = is_shown ? colours::text : colours::dim;
+      ImGui::TableNextColumn();
+      text(rung.version->name, is_shown ? colours::of(rung.version->kind) : ink);
+      for (int i = 0; i < columns; ++i)
+        draw_cell(rung.counts.empty() ? "" : three_figures(rung.counts[i]), ink);
+      draw_cell(rung.recorded_microseconds == 0 ? "" : format_time(rung.recorded_microseconds),
+                ink);
     }
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();
-  const std::string origin = std::format("Recorded on an {}: {}×{}, default settings", record.card,
-                                         record.size.width, record.size.height);
-  ImGui::SetCursorPosX(ImGui::GetContentRegionAvail().x - width_of(origin));
-  text(origin, colours::warm);
+  ImGui::SetCursorPosX(ImGui::GetContentRegionAvail().x - width_of(ladder.record_origin));
+  text(ladder.record_origin, colours::warm);
+}
+
+ExportedChart export_ladder(const Ladder& ladder) {
+  ExportedChart chart{"Counts of " + ladder.shown->operation,
+                      "Counts simulated. " + ladder.record_origin,
+                      {{"version"}},
+                      [ladder] { draw_ladder(ladder); }};
+  for (const Quantity& quantity : counted_quantities())
+    chart.table.columns.emplace_back(quantity.name);
+  chart.table.columns.emplace_back("recorded microseconds");
+  for (const Ladder::Rung& rung : ladder.rungs) {
+    auto& cells = chart.table.rows.emplace_back(1, rung.version->name);
+    cells.insert(cells.end(), rung.counts.begin(), rung.counts.end());
+    cells.resize(chart.table.columns.size());
+    if (rung.recorded_microseconds > 0) cells.back() = rung.recorded_microseconds;
+  }
+  return chart;
 }
 
 }  // namespace
 
-void draw_simulated(const Playground& playground, const StepReport& report,
-                    const Simulated& simulated) {
-  ImGui::BeginChild("summary", {scaled(236), 0}, ImGuiChildFlags_None,
+void draw_simulated(const Playground& playground) {
+  // In a chain, a step that ran on the CPU has no counts, and the next that has stands in for it.
+  const std::vector<StepReport>& run = playground.run();
+  auto index = static_cast<size_t>(playground.shown() - run.data());
+  while (!run[index].simulated) index = (index + 1) % run.size();
+  ImGui::BeginChild("summary", {scaled(220), 0}, ImGuiChildFlags_None,
                     ImGuiWindowFlags_NoScrollbar);
-  draw_summary(report, simulated);
+  if (const auto& simulated = run[index].simulated)
+    draw_summary(playground, run[index], *simulated);
   ImGui::EndChild();
-  ImGui::SameLine(0, scaled(26));
+  ImGui::SameLine(0, scaled(10));
+  const Ladder ladder = ladder_of(playground, index);
   ImGui::BeginChild("counts");
-  draw_ladder(playground, report);
+  draw_ladder(ladder);
   ImGui::EndChild();
+  mark("counts");
+  offer_export([&] { return export_ladder(ladder); });
 }
 
 }  // namespace warplens::gui

@@ -23,13 +23,13 @@ std::string describe_document(const Playground& playground) {
 }
 
 std::pair<std::string, ImVec4> describe_route(Playground& playground) {
-  const auto& shown = playground.shown();
+  const StepReport* shown = playground.result();
   const std::string host =
-      (shown && shown->simulated ? "Simulated on the " : "") + device_name(Device::cpu());
+      (playground.is_simulated() ? "Simulated on the " : "") + device_name(Device::cpu());
   if (const std::string& why = survey_gpus().why_none; !why.empty())
     return {std::format("{}  ·  no GPU: {}", host, why), colours::warm};
-  if (shown && shown->simulated) return {host, colours::warm};
-  if (!shown) return {"", colours::dim};
+  if (playground.is_simulated()) return {host, colours::warm};
+  if (shown == nullptr) return {"", colours::dim};
   const std::string device = device_name(shown->device);
   if (!shown->device.is_gpu() || shown->picture.empty()) return {device, colours::dim};
   if (playground.display.used_interop())

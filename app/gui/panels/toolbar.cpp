@@ -26,106 +26,141 @@ constexpr std::array mode_buttons{
                "Where the result differs from that of the CPU reference (D)"},
 };
 
-void draw_recent_files(Documents& documents) {
-  ImGui::BeginDisabled(documents.recent().empty());
-  if (ImGui::Button("Recent")) ImGui::OpenPopup("recent");
-  ImGui::EndDisabled();
-  explain("recent", "Files that were opened before");
+/// Beside the document, and named after it.
+std::filesystem::path suggest_name(const Playground& playground, const char* extension) {
+  std::filesystem::path file = playground.documents.current().file;
+  std::string name = file.stem();
+  for (const Step& step : playground.scene.steps()) name += '-' + step.operation;
+  return file.replace_filename(name + extension);
+}
+
+void ask_to_open(const Desk& desk) {
+  FileDialog::Kind kind = FileDialog::images("Open an image, a scene or a lesson");
+  kind.extensions.emplace_back(".toml");
+  desk.dialog.ask_to_open(kind, desk.playground.documents.current().file,
+                          [desk](const auto& file) { desk.classroom.open({file}); });
+}
+
+void ask_to_save_result(const Desk& desk) {
+  desk.dialog.ask_to_save(FileDialog::images("Save the result"),
+                          suggest_name(desk.playground, ".png"),
+                          [desk](const auto& file) { desk.playground.save(file); });
+}
+
+void ask_to_save_scene(const Desk& desk) {
+  desk.dialog.ask_to_save({"Save the scene", {".toml"}}, suggest_name(desk.playground, ".toml"),
+                          [desk](const auto& file) { desk.classroom.save_scene(file); });
+}
+
+void draw_recent_files(const Desk& desk) {
+  const std::vector<std::filesystem::path>& recent = desk.playground.documents.recent();
+  if (button("Recent", "recent", "Files that were opened before", !recent.empty()))
+    ImGui::OpenPopup("recent");
   ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + scaled(4)});
   ImGui::SetNextWindowSize({scaled(360), 0});
   if (!ImGui::BeginPopup("recent")) return;
-  for (size_t i = 0; i < documents.recent().size(); ++i) {
-    const std::filesystem::path& file = documents.recent()[i];
+  for (size_t i = 0; i < recent.size(); ++i) {
     const std::string name = std::format("recent/{}", i);
-    if (row(name.c_str(), file.filename().string(), false)) documents.open({file});
-    explain(name, file.string());
+    if (row(name.c_str(), recent[i].filename().string(), false)) desk.classroom.open({recent[i]});
+    explain(name, recent[i].string());
   }
   ImGui::EndPopup();
 }
 
-void draw_file_buttons(Playground& playground, FileDialog& dialog, Gallery& gallery) {
-  Documents& documents = playground.documents;
-  if (ImGui::Button("Open…") || key_pressed(ImGuiMod_Ctrl | ImGuiKey_O)) {
-    dialog.ask_to_open(documents.current().file, [&](const auto& file) { documents.open({file}); });
+void draw_file_buttons(const Desk& desk) {
+  if (button("Open…", "open",
+             "Open an image, a scene or a lesson (Ctrl+O), or drop one on the window"))
+    ask_to_open(desk);
+  ImGui::SameLine();
+  draw_recent_files(desk);
+  ImGui::SameLine();
+  if (button("Samples", "samples", "The gallery of sample images (G)")) desk.gallery.open();
+  ImGui::SameLine();
+  const bool has_result = desk.playground.result() != nullptr;
+  if (button("Save…", "save", "Save the result (Ctrl+S)", has_result)) ask_to_save_result(desk);
+  ImGui::SameLine();
+  if (button("Scene…", "save scene",
+             "Save the image's name, the chain and the view, to open again or to run over a folder "
+             "(Ctrl+E)",
+             has_result)) {
+    ask_to_save_scene(desk);
   }
-  explain("open", "Open an image (Ctrl+O), or drop one on the window");
-  ImGui::SameLine();
-  draw_recent_files(documents);
-  ImGui::SameLine();
-  if (ImGui::Button("Samples") || key_pressed(ImGuiKey_G)) gallery.open();
-  explain("samples", "The gallery of sample images (G)");
-  ImGui::SameLine();
-
-  const auto& shown = playground.shown();
-  ImGui::BeginDisabled(!shown);
-  if ((ImGui::Button("Save…") || key_pressed(ImGuiMod_Ctrl | ImGuiKey_S)) && shown) {
-    std::filesystem::path suggestion = documents.current().file;
-    suggestion.replace_filename(
-        std::format("{}-{}.png", suggestion.stem().string(), playground.scene.operation().name));
-    dialog.ask_to_save(suggestion, [&](const auto& file) { playground.save(file); });
-  }
-  ImGui::EndDisabled();
-  explain("save", "Save the result (Ctrl+S)");
 }
 
 void draw_file_stepper(Documents& documents) {
   if (documents.file_count() < 2) return;
   ImGui::SameLine();
-  if (ImGui::Button("‹") || key_pressed(ImGuiKey_LeftBracket)) documents.step_through(-1);
-  explain("previous", "The previous of the files that were opened together ([)");
-  ImGui::SameLine();
-  text(std::format("{} of {}", documents.file_index() + 1, documents.file_count()), colours::dim);
-  ImGui::SameLine();
-  if (ImGui::Button("›") || key_pressed(ImGuiKey_RightBracket)) documents.step_through(1);
-  explain("next", "The next of the files that were opened together (])");
+  if (button("‹", "previous", "The previous of the files that were opened together ([)"))
+    documents.step_through(-1);
+  ImGui::SameLine(0, scaled(4));
+  text(std::format("{}/{}", documents.file_index() + 1, documents.file_count()), colours::dim);
+  ImGui::SameLine(0, scaled(4));
+  if (button("›", "next", "The next of the files that were opened together (])"))
+    documents.step_through(1);
 }
 
 void draw_exposure(View& view) {
-  ImGui::SetNextItemWidth(scaled(150));
+  ImGui::SetNextItemWidth(scaled(120));
   if (ImGui::SliderFloat("##exposure", &view.exposure, -10, 10, "exposure %+.1f",
                          ImGuiSliderFlags_AlwaysClamp) &&
       !view.shows_input_at(0)) {
     view.mode = View::Mode::wipe;
   }
   explain("exposure", "How bright the HDR input is shown, in stops. The filter does not see it.");
-  ImGui::SameLine(0, scaled(16));
+  ImGui::SameLine(0, scaled(8));
 }
 
 void draw_view_buttons(Playground& playground) {
   View& view = playground.view;
   const bool hdr = playground.documents.current().working.format() == Format::rgba32f;
-  float width = scaled(hdr ? 166 + 110 : 110);
-  for (const ModeButton& button : mode_buttons) {
-    width += width_of(button.label) + 2 * ImGui::GetStyle().FramePadding.x + scaled(2);
+  float width = scaled(hdr ? 128 + 100 : 100);
+  for (const ModeButton& each : mode_buttons) {
+    width += width_of(each.label) + 2 * ImGui::GetStyle().FramePadding.x + scaled(2);
   }
   same_line_from_right(width);
 
   if (hdr) draw_exposure(view);
-  for (const ModeButton& button : mode_buttons) {
-    if (toggle_button(button.label, view.mode == button.mode) || key_pressed(button.key))
-      view.mode = button.mode;
-    explain(std::format("view/{}", button.label), button.tooltip);
+  for (const ModeButton& each : mode_buttons) {
+    if (toggle_button(each.label, view.mode == each.mode)) view.mode = each.mode;
+    explain(std::format("view/{}", each.label), each.tooltip);
     ImGui::SameLine(0, scaled(2));
   }
-  ImGui::SameLine(0, scaled(20));
-  if (toggle_button("Fit", view.fitted(), scaled(44)) || key_pressed(ImGuiKey_F)) view.fit();
+  ImGui::SameLine(0, scaled(10));
+  if (toggle_button("Fit", view.fitted(), scaled(44))) view.fit();
   explain("fit", "Show the whole picture (F). Scroll to zoom, and drag to pan.");
   ImGui::SameLine(0, scaled(2));
-  if (toggle_button("1:1", view.zoom() == 1, scaled(44)) || key_pressed(ImGuiKey_A))
-    view.zoom_to(1);
+  if (toggle_button("1:1", view.zoom() == 1, scaled(44))) view.zoom_to(1);
   explain("actual size", "Actual size: a pixel of the picture on each of the screen (A)");
 }
 
 }  // namespace
 
-void draw_toolbar(Playground& playground, FileDialog& dialog, Gallery& gallery) {
+void answer_toolbar_keys(const Desk& desk) {
+  Playground& playground = desk.playground;
+  if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_O)) ask_to_open(desk);
+  if (key_pressed(ImGuiKey_G)) desk.gallery.open();
+  if (key_pressed(ImGuiKey_LeftBracket)) playground.documents.step_through(-1);
+  if (key_pressed(ImGuiKey_RightBracket)) playground.documents.step_through(1);
+  if (playground.result() == nullptr) return;
+  if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_S)) ask_to_save_result(desk);
+  if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_E)) ask_to_save_scene(desk);
+  if (playground.navigation.page != Page::picture) return;
+  for (const ModeButton& each : mode_buttons) {
+    if (key_pressed(each.key)) playground.view.mode = each.mode;
+  }
+  if (key_pressed(ImGuiKey_F)) playground.view.fit();
+  if (key_pressed(ImGuiKey_A)) playground.view.zoom_to(1);
+}
+
+void draw_toolbar(const Desk& desk) {
+  Playground& playground = desk.playground;
   {
     const FontScope font(22, FontScope::Weight::bold);
     text_at(ImGui::GetCursorScreenPos() + ImVec2(0, scaled(13)), {0, 0.5F}, "Warplens",
             colours::accent);
   }
   ImGui::SetCursorPosX(scaled(112));
-  draw_file_buttons(playground, dialog, gallery);
+  draw_file_buttons(desk);
   draw_file_stepper(playground.documents);
   if (playground.navigation.page == Page::picture) draw_view_buttons(playground);
 }

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace warplens::gui {
+namespace {
+
+std::vector<Step> steps_before(const Scene& scene) {
+  std::vector<Step> steps = scene.steps();
+  steps.resize(scene.selected());
+  return steps;
+}
+
+}  // namespace
 
 void Comparison::start(const Scene& scene, const Image& input) {
   scene_ = scene;
@@ -40,12 +49,15 @@ std::optional<size_t> Comparison::next() const {
 
 Request Comparison::request_for(size_t index) const {
   using Input = decltype(Request::input);
+  std::vector<Step> steps = record_ ? std::vector<Step>() : steps_before(scene_);
+  steps.push_back(entries_.at(index).waiting.value_or(Step{}));
   return {.input = record_ ? Input(record_->size) : Input(input_),
           .device = record_ ? Device::cpu() : scene_.device(),
-          .steps = {entries_.at(index).waiting.value_or(Step{})},
+          .steps = steps,
           .timing = {.samples = 15,
                      .budget = Seconds(0.5),
                      .cold_cache = scene_.cold_cache,
+                     .explain = true,
                      .limit = Seconds(5)},
           .check = true};
 }
@@ -60,7 +72,8 @@ void Comparison::record(size_t index, const Report& report) {
 
 bool Comparison::describes(const Scene& scene, const Image& input) const {
   if (entries_.empty() || input != input_ || scene.device() != scene_.device() ||
-      scene.cold_cache != scene_.cold_cache || &scene.operation() != &scene_.operation()) {
+      scene.cold_cache != scene_.cold_cache || &scene.operation() != &scene_.operation() ||
+      steps_before(scene) != steps_before(scene_)) {
     return false;
   }
   return std::ranges::all_of(entries_, [&](const Entry& entry) {

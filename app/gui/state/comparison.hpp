@@ -8,8 +8,9 @@
 
 namespace warplens::gui {
 
-/// "Compare all": every version of a filter on the same input, checked and timed one at a time.
-/// Without a GPU, its versions show the record, and the CPU is timed on the record's own work.
+/// "Compare all": every version of the selected step on the same input, checked and timed one at a
+/// time. Without a GPU, its versions show the record, and the CPU is timed on the record's own
+/// work.
 class Comparison {
  public:
   struct Entry {

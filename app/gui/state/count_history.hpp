@@ -1,39 +1,36 @@
 #pragma once
 
-#include <map>
+#include <algorithm>
+#include <deque>
+#include <utility>
 
 #include "engine/report.hpp"
 
 namespace warplens::gui {
 
-/// The simulator's counts for the versions that have run on one picture with one set of arguments,
-/// so that going up a ladder fills a table.
+/// The simulated runs on one picture, so that going up a ladder fills a table.
 class CountHistory {
  public:
-  struct Entry {
-    sim::Counts counts;
-    double pixels = 0;
-  };
-
-  /// `input` and `arguments` are as they were asked for, before any reduction.
-  void add(const StepReport& report, const Image& input, const Arguments& arguments) {
+  /// `input` and `asked` are as they were before any reduction.
+  void add(StepReport report, const Image& input, const Step& asked) {
+    constexpr size_t most_runs = 64;
     if (!report.simulated) return;
-    if (input.id() != input_ || arguments != arguments_) entries_.clear();
-    input_ = input.id();
-    arguments_ = arguments;
-    entries_[&report.version()] = {report.simulated->total(),
-                                   static_cast<double>(report.size.area())};
+    if (std::exchange(input_, input.id()) != input.id()) runs_.clear();
+    report.drop_images();
+    runs_.emplace_front(asked, std::move(report));
+    if (runs_.size() > most_runs) runs_.pop_back();
   }
 
-  /// Null for one that has not run.
-  [[nodiscard]] const Entry* of(const Version& version) const {
-    return entries_.contains(&version) ? &entries_.at(&version) : nullptr;
+  /// The newest run of a step that `matches`; null if there is none.
+  template <class Predicate>
+  [[nodiscard]] const StepReport* newest(const Predicate& matches) const {
+    const auto found = std::ranges::find_if(runs_, matches, &std::pair<Step, StepReport>::first);
+    return found == runs_.end() ? nullptr : &found->second;
   }
 
  private:
   uint64_t input_ = 0;
-  Arguments arguments_;
-  std::map<const Version*, Entry> entries_;
+  std::deque<std::pair<Step, StepReport>> runs_;
 };
 
 }  // namespace warplens::gui

@@ -1,9 +1,11 @@
 #include "gui/state/documents.hpp"
 
+#include <algorithm>
 #include <format>
 
 #include "core/convert.hpp"
 #include "gui/state/recent_files.hpp"
+#include "io/files.hpp"
 #include "io/resample.hpp"
 
 namespace warplens::gui {
@@ -38,13 +40,36 @@ void Documents::open(const Sample& sample) {
   files_.clear();
   load(
       [sample] {
-        return Document{
-            .title = sample.title, .file = sample.file, .original = sample.load(), .working = {}};
+        return Document{.title = sample.title,
+                        .file = sample.file,
+                        .original = sample.load(),
+                        .working = {},
+                        .is_sample = true};
       },
       [this, sample, first = document_.original.empty()] {
         if (notice_->is_error() && !first) notice_->dismiss();
         opened_(sample.operation, sample.arguments());
       });
+}
+
+void Documents::open(const SavedScene& scene, std::function<void()> then) {
+  Document wanted = document_;
+  if (!scene.picture.empty()) {
+    files_.clear();
+    wanted.original = scene.picture;
+    wanted.is_sample = scene.image.starts_with(sample_prefix);
+    wanted.file = scene.image.substr(wanted.is_sample ? sample_prefix.size() : 0);
+    const auto* sample = std::ranges::find(samples, wanted.file, &Sample::file);
+    wanted.title = sample == samples.end() ? wanted.file.filename().string() : sample->title;
+  } else if (wanted.original.empty()) {
+    wanted = {samples[0].title, samples[0].file, samples[0].load(), {}, 0, true};
+  }
+  work_size_ = scene.work_size;
+  if (loading() || wanted.original != document_.original || work_size_ != document_.work_size) {
+    load([wanted] { return wanted; }, std::move(then));
+  } else {
+    then();
+  }
 }
 
 void Documents::step_through(int direction) {
@@ -109,10 +134,11 @@ void Documents::read(const fs::path& file, std::function<void(const Image&)> the
   });
 }
 
-void Documents::save(const fs::path& file, const StepReport& report) {
-  writer_.post([this, file, picture = report.shown_picture(), narrowed = report.lost_precision(),
-                reduced =
-                    report.simulated && report.simulated->reduced_from]() -> TaskQueue::Ending {
+void Documents::save(const fs::path& file, const std::vector<StepReport>& run) {
+  const bool reduced = std::ranges::any_of(
+      run, [](const StepReport& step) { return step.simulated && step.simulated->reduced_from; });
+  writer_.post([this, file, reduced, picture = run.back().shown_picture(),
+                narrowed = run.front().lost_precision()]() -> TaskQueue::Ending {
     const std::string lost = save_image(file, picture);
     std::string message =
         std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
@@ -120,6 +146,20 @@ void Documents::save(const fs::path& file, const StepReport& report) {
     if (!narrowed.empty()) message += "; " + narrowed;
     if (!lost.empty()) message += "; " + lost;
     return [this, message] { notice_->inform(message); };
+  });
+}
+
+void Documents::save(const fs::path& file, const Image& picture) {
+  writer_.post([this, file, picture]() -> TaskQueue::Ending {
+    save_image(file, picture);
+    return [this, file] { notice_->inform("Saved " + file.string()); };
+  });
+}
+
+void Documents::save(const fs::path& file, std::string text) {
+  writer_.post([this, file, text = std::move(text)]() -> TaskQueue::Ending {
+    write_file_atomically(file, text);
+    return [this, file] { notice_->inform("Saved " + file.string()); };
   });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <filesystem>
 
+#include "classroom/saved_scene.hpp"
 #include "engine/report.hpp"
 #include "gui/state/notice.hpp"
 #include "gui/state/samples.hpp"
@@ -11,20 +11,13 @@
 
 namespace warplens::gui {
 
-struct WorkSize {
-  const char* name;
-  Size like;  ///< The picture keeps its shape, and gets as many pixels as this. Zero for its own.
-};
-
-inline constexpr std::array work_sizes{WorkSize{"Native", {}}, WorkSize{"1080p", {1920, 1080}},
-                                       WorkSize{"4K", {3840, 2160}}, WorkSize{"8K", {7680, 4320}}};
-
 struct Document {
   std::string title;
   std::filesystem::path file;  ///< For a sample, only its name.
   Image original;
   Image working;  ///< At the work size.
   size_t work_size = 0;
+  bool is_sample = false;
 };
 
 /// Opens, resamples and saves, all off the window's thread. What fails leaves the document as it
@@ -39,12 +32,22 @@ class Documents {
   /// Opens the first, and keeps the rest for `step_through`.
   void open(std::vector<std::filesystem::path> files);
   void open(const Sample& sample);
+  /// A scene's picture at its work size. `then` is called as that becomes the document.
+  void open(const SavedScene& scene, std::function<void()> then);
   void step_through(int direction);
   void set_work_size(size_t index);
-  void save(const std::filesystem::path& file, const StepReport& report);
+  void save(const std::filesystem::path& file, const std::vector<StepReport>& run);
+  void save(const std::filesystem::path& file, const Image& picture);
+  void save(const std::filesystem::path& file, std::string text);
   /// Reads an image that is not to become the document.
   void read(const std::filesystem::path& file, std::function<void(const Image&)> then);
   void load_thumbnails();
+  /// Puts it among the recent files.
+  void remember(const std::filesystem::path& file);
+
+  /// For other files. What such a task throws becomes the notice.
+  void read_in_background(TaskQueue::Task task) { loader_.post(std::move(task)); }
+  void write_in_background(TaskQueue::Task task) { writer_.post(std::move(task)); }
 
   /// Call every frame.
   void update();
@@ -63,7 +66,6 @@ class Documents {
   void open_file(const std::filesystem::path& file);
   /// Only the newest load counts. `read` fills in all but the working image.
   void load(std::function<Document()> read, std::function<void()> then);
-  void remember(const std::filesystem::path& file);
 
   Notice* notice_;
   Opened opened_;

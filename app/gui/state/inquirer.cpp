@@ -8,7 +8,7 @@
 namespace warplens::gui {
 namespace {
 
-constexpr size_t most_answers = 12;
+constexpr ptrdiff_t most_answers = 12;
 
 }  // namespace
 
@@ -54,13 +54,15 @@ void Inquirer::end_frame() {
   const std::scoped_lock lock(mutex_);
   if (call_for_window_.valid()) std::exchange(call_for_window_, {})();
   was_busy_ = std::exchange(is_busy_, false);
+  const auto asked =
+      std::ranges::count_if(questions_, [](const auto& each) { return each->is_asked; });
   // A failure is forgotten too, so that coming back to a view tries again.
   std::erase_if(questions_, [](const auto& question) {
     if (std::exchange(question->is_asked, false) || question->answer.value) return false;
     question->cancel.cancel();
     return true;
   });
-  while (questions_.size() > most_answers) questions_.pop_front();
+  while (std::ssize(questions_) > std::max(most_answers, asked)) questions_.pop_front();
 }
 
 void Inquirer::serve(const std::stop_token& stop) {
@@ -90,7 +92,7 @@ void Inquirer::serve(const std::stop_token& stop) {
 StepReport run_for_answer(Runner& runner, const Request& request, const CancelToken& cancel) {
   Report report = runner.run(request, cancel);
   if (!report.done()) throw Error(report.message);
-  return std::move(report.steps.at(0));
+  return std::move(report.steps.back());
 }
 
 }  // namespace warplens::gui

@@ -70,7 +70,7 @@ class Inquirer {
   std::jthread thread_;
 };
 
-/// The one step of a request that must succeed.
+/// The last step of a request that must succeed.
 StepReport run_for_answer(Runner& runner, const Request& request, const CancelToken& cancel);
 
 }  // namespace warplens::gui

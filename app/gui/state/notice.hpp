@@ -6,28 +6,34 @@
 
 namespace warplens::gui {
 
-/// The one message over the picture. An error stays until it is dismissed or replaced.
+/// The one message over the picture. Only news goes by itself.
 class Notice {
  public:
-  void inform(std::string message) { set(std::move(message), false); }
-  void fail(std::string message) { set(std::move(message), true); }
+  void inform(std::string message) { set(std::move(message), Kind::news); }
+  /// For what stops nothing, but must be read.
+  void warn(std::string message) { set(std::move(message), Kind::warning); }
+  void fail(std::string message) { set(std::move(message), Kind::error); }
   void dismiss() { message_.clear(); }
 
   [[nodiscard]] bool visible() const {
-    return !message_.empty() && (is_error_ || Clock::now() - since_ < std::chrono::seconds(5));
+    return !message_.empty() &&
+           (kind_ != Kind::news || Clock::now() - since_ < std::chrono::seconds(5));
   }
-  [[nodiscard]] bool is_error() const { return visible() && is_error_; }
+  [[nodiscard]] bool fades() const { return visible() && kind_ == Kind::news; }
+  [[nodiscard]] bool is_error() const { return visible() && kind_ == Kind::error; }
   [[nodiscard]] const std::string& message() const { return message_; }
 
  private:
-  void set(std::string message, bool is_error) {
+  enum class Kind : uint8_t { news, warning, error };
+
+  void set(std::string message, Kind kind) {
     message_ = std::move(message);
-    is_error_ = is_error;
+    kind_ = kind;
     since_ = Clock::now();
   }
 
   std::string message_;
-  bool is_error_ = false;
+  Kind kind_ = Kind::news;
   Clock::time_point since_;
 };
 

@@ -1,5 +1,6 @@
 #include "gui/state/playground.hpp"
 
+#include <algorithm>
 #include <format>
 #include <utility>
 
@@ -10,6 +11,14 @@ constexpr Seconds simulation_time{2};
 /// A run that has been reduced to that and takes this long will not end.
 constexpr Seconds simulation_deadline{120};
 
+std::string describe_problem(const Report& report, const std::vector<Step>& steps) {
+  const bool declined = report.status == Report::Status::declined;
+  if (steps.size() == 1)
+    return std::format("{} {}: {}", steps[0].version, declined ? "declines" : "failed",
+                       report.message);
+  return (declined ? "" : "the chain failed: ") + report.message;
+}
+
 }  // namespace
 
 Playground::Playground(const std::function<void()>& wake)
@@ -19,10 +28,39 @@ void Playground::on_opened(const std::string& operation, const Arguments& argume
   view.fit();
   view.exposure = 0;
   for (const auto& [owner, name] : std::exchange(taken_from_picture_, {}))
-    scene.set_argument(owner, name, Image());
-  if (std::exchange(keep_operation, false) || operation.empty()) return;
+    scene.clear_image(owner, name);
+  if (std::exchange(keep_operation, false) || operation.empty() || scene.length() > 1) return;
   scene.choose_operation(operation);
   for (const auto& [name, value] : arguments) scene.set_argument(name, value);
+}
+
+void Playground::open(const SavedScene& saved) {
+  documents.open(saved, [this, saved] {
+    if (notice.is_error() && !run_.empty()) notice.dismiss();
+    keep_operation = false;
+    taken_from_picture_.clear();
+    scene.adopt_chain(saved.chain, saved.selected);
+    navigation = saved.navigation;
+    view.mode = saved.framing.mode;
+    wanted_framing_ = saved.framing;
+    if (navigation.picture_tab != Navigation::PictureTab::comparison) {
+      comparison_ = {};
+      compared_run_ = 0;
+    } else if (!comparison_.describes(scene, documents.current().working)) {
+      start_comparison();
+    }
+  });
+}
+
+SavedScene Playground::saved_scene() const {
+  const Document& document = documents.current();
+  return {.image = document.is_sample ? std::string(sample_prefix) + document.file.string()
+                                      : absolute(document.file).string(),
+          .work_size = documents.work_size(),
+          .chain = scene.chosen_steps(),
+          .selected = scene.selected(),
+          .navigation = navigation,
+          .framing = view.framing()};
 }
 
 void Playground::load_argument(const Parameter& parameter, const std::filesystem::path& file) {
@@ -44,8 +82,8 @@ void Playground::take_from_picture(const Parameter& parameter, const Image& part
 void Playground::save_if_ready() {
   if (pending_save_.empty() || is_behind() || documents.loading()) return;
   const std::filesystem::path file = std::exchange(pending_save_, {});
-  if (shown_ && run_problem_.empty() && !shown_->shown_picture().empty()) {
-    documents.save(file, *shown_);
+  if (!run_.empty() && run_problem_.empty() && !run_.back().shown_picture().empty()) {
+    documents.save(file, run_);
   } else {
     notice.fail(std::format("{} was not saved: these settings give no picture", file.string()));
   }
@@ -56,15 +94,15 @@ void Playground::take_results() {
   for (const BackgroundEngine::Delivery& delivery : engine_.collect()) receive(delivery);
   simulation_progress_.reset();
   if (is_behind() && submitted_.device.is_simulator()) simulation_progress_ = engine_.progress();
-  if (shown_ && view.mode == View::Mode::difference)
-    display.show_reference(shown_->verdict.reference);
+  if (!run_.empty() && view.mode == View::Mode::difference)
+    display.show_reference(run_.back().verdict.reference);
 }
 
 std::optional<Seconds> Playground::submit_what_is_due() {
   const Image& input = documents.current().working;
   if (input.empty()) return {};
 
-  if (Settings wanted = wanted_settings(); wanted != submitted_) {
+  if (Work wanted = wanted_work(); wanted != submitted_) {
     submitted_ = std::move(wanted);
     submitted_at_ = Clock::now();
     awaited_result_ = engine_.submit(make_request(false), false);
@@ -73,30 +111,57 @@ std::optional<Seconds> Playground::submit_what_is_due() {
     if (!comparison_.describes(scene, input)) comparison_ = {};
   }
   save_if_ready();
+  if (!is_behind() && wanted_framing_) {
+    view.frame(std::exchange(wanted_framing_, {}).value_or(Framing{}));
+    return Seconds(0);
+  }
   if (is_behind() && submitted_.device.is_simulator()) return Seconds(0.1);  // For its progress.
   if (is_behind() || compared_run_ != 0) return {};
 
   // A reference that is being worked out would take a core from a CPU version's time, and another
   // checked run would take its place.
-  const bool checking = shown_ && shown_->verdict.state == Verdict::State::checking;
+  const bool checking = is_checking();
   if (const auto entry = comparison_.next(); entry && !checking) {
     compared_entry_ = *entry;
     compared_run_ = engine_.submit(comparison_.request_for(*entry), true);
     live_run_ = 0;
     return {};
   }
-  if (checking && !shown_->device.is_gpu()) return {};
+  if (checking && !std::ranges::all_of(run_, &Device::is_gpu, &StepReport::device)) return {};
   return keep_live();
 }
 
+const StepReport* Playground::shown() const {
+  return run_.empty() ? nullptr : &run_[std::min(scene.selected(), run_.size() - 1)];
+}
+
 std::optional<Subject> Playground::subject() const {
-  if (!shown_) return {};
-  return Subject{shown_->simulated ? shown_->source : shown_input_, shown_->step, shown_->device};
+  const StepReport* step = shown();
+  if (step == nullptr) return {};
+  if (step == run_.data() && !is_simulated())
+    return Subject{shown_input_, step->step, step->device};
+  if (selected_input_ != step->source) selected_input_ = step->source.on(Device::cpu());
+  return Subject{selected_input_, step->step, step->device};
+}
+
+bool Playground::is_simulated() const {
+  return std::ranges::any_of(run_,
+                             [](const StepReport& step) { return step.simulated.has_value(); });
+}
+
+bool Playground::is_checking() const {
+  return !run_.empty() && run_.back().verdict.state == Verdict::State::checking;
+}
+
+bool Playground::is_settled() const {
+  return !documents.loading() && !awaits_scene() && !is_behind() && !is_checking() &&
+         !comparison_.next() && submitted_.input == documents.current().working &&
+         submitted_.steps == scene.steps();
 }
 
 float Playground::shown_scale() const {
-  if (!shown_) return 1;
-  return static_cast<float>(shown_->size.width) / static_cast<float>(shown_input_.size().width);
+  if (run_.empty()) return 1;
+  return static_cast<float>(run_[0].size.width) / static_cast<float>(shown_input_.size().width);
 }
 
 void Playground::start_comparison() {
@@ -110,11 +175,11 @@ void Playground::stop_comparison() {
   compared_run_ = 0;
 }
 
-Playground::Settings Playground::wanted_settings() {
-  const bool on_gpu = scene.version().needs_gpu() && !scene.is_simulated();
+Playground::Work Playground::wanted_work() {
+  const bool on_gpu = scene.needs_gpu() && !scene.is_simulated();
   return {.input = documents.current().working,
           .device = scene.is_simulated() ? Device::simulator() : scene.device(),
-          .step = scene.step(),
+          .steps = scene.steps(),
           .through_host =
               on_gpu && (scene.force_host_copy || !display.interop_problem(scene.device()).empty()),
           .cold_cache = on_gpu && scene.cold_cache};
@@ -123,7 +188,7 @@ Playground::Settings Playground::wanted_settings() {
 Request Playground::make_request(bool live) const {
   return {.input = submitted_.input,
           .device = submitted_.device,
-          .steps = {submitted_.step},
+          .steps = submitted_.steps,
           .timing = {.cold_cache = submitted_.cold_cache, .upload_again = live, .explain = !live},
           .check = !live,
           .download = submitted_.through_host,
@@ -135,7 +200,7 @@ Request Playground::make_request(bool live) const {
 
 std::optional<Seconds> Playground::keep_live() {
   if (!scene.live || scene.is_simulated() || live_run_ != 0 || !run_problem_.empty()) return {};
-  if (!navigation.shows_live_times()) return {};  // It would disturb the other views' measurements.
+  if (must_rest || !navigation.shows_live_times()) return {};
   const Clock::time_point now = Clock::now();
   if (now < next_live_run_) return next_live_run_ - now;
   submitted_at_ = now;
@@ -150,7 +215,8 @@ void Playground::receive(const BackgroundEngine::Delivery& delivery) {
     comparison_.record(compared_entry_, report);
     compared_run_ = 0;
   } else if (delivery.is_verdict) {
-    if (shown_ && delivery.ticket == shown_result_) shown_->verdict = report.steps.back().verdict;
+    if (delivery.ticket != shown_result_) return;
+    for (size_t i = 0; i < run_.size(); ++i) run_[i].verdict = report.steps[i].verdict;
   } else if (delivery.ticket == live_run_) {
     receive_live_run(report);
   } else if (under_way_.contains(delivery.ticket)) {
@@ -160,48 +226,49 @@ void Playground::receive(const BackgroundEngine::Delivery& delivery) {
 
 // A result that is no longer the newest is still shown, so that the picture follows a slider.
 void Playground::receive_result(Ticket ticket, const Report& report) {
-  const Settings settings = under_way_.at(ticket);
+  const Work work = under_way_.at(ticket);
   under_way_.erase(under_way_.begin(), under_way_.upper_bound(ticket));
   if (ticket == awaited_result_) {
     awaited_result_ = 0;
-    const char* verb = report.status == Report::Status::declined ? "declines" : "failed";
-    run_problem_ = report.done()
-                       ? ""
-                       : std::format("{} {}: {}", submitted_.step.version, verb, report.message);
+    run_problem_ = report.done() ? "" : describe_problem(report, submitted_.steps);
   }
   if (!report.done()) return;
   const StepReport& step = report.steps.back();
   // A wipe says little where the pixels have moved, and hides half of a patch that is being
   // dragged.
-  if (view.mode == View::Mode::wipe && (!shown_ || shown_->step.operation != step.step.operation)) {
+  if (view.mode == View::Mode::wipe &&
+      (run_.empty() || run_.back().step.operation != step.step.operation)) {
     if (step.step.arguments.contains("offset")) view.mode = View::Mode::result;
-    if (step.picture.size() != step.size) view.mode = View::Mode::side_by_side;
+    if (step.picture.size() != report.steps[0].size) view.mode = View::Mode::side_by_side;
   }
-  shown_ = step;
+  run_ = report.steps;
+  asked_steps_ = work.steps;
+  selected_input_ = {};
   shown_result_ = ticket;
-  shown_input_ = settings.input;
-  counts_.add(step, settings.input, settings.step.arguments);
+  shown_input_ = work.input;
+  for (size_t i = 0; i < run_.size(); ++i) counts_.add(run_[i], work.input, work.steps[i]);
   display.show_reference({});
-  show(*shown_, true);
+  show(run_, true);
 }
 
 void Playground::receive_live_run(const Report& report) {
   live_run_ = 0;
   if (report.done()) {
-    show(report.steps.back(), false);
+    show(report.steps, false);
   } else {
-    run_problem_ = std::format("{} failed: {}", submitted_.step.version, report.message);
+    run_problem_ = describe_problem(report, submitted_.steps);
   }
 }
 
-void Playground::show(const StepReport& report, bool fresh) {
+void Playground::show(const std::vector<StepReport>& run, bool fresh) {
+  const StepReport& report = run.back();
   const Image& input =
-      report.picture.device().is_gpu() || report.simulated ? report.source : shown_input_;
+      report.picture.device().is_gpu() || is_simulated() ? run[0].source : shown_input_;
   const double display_time =
       report.shown_picture().empty() ? 0 : display.show(input, report.shown_picture());
-  if (report.simulated) return;  // It has no times.
+  if (is_simulated()) return;  // It has no times.
   // A primitive's picture is drawn once, on the host, and is no stage of its runs.
-  history_.add(report, report.picture.empty() ? 0 : display_time, fresh);
+  history_.add(run, report.picture.empty() ? 0 : display_time, fresh);
   // Resting as long as the run took leaves the machine half its time.
   constexpr Clock::duration shortest_rest = std::chrono::milliseconds(40);
   constexpr Clock::duration longest_rest = std::chrono::seconds(1);

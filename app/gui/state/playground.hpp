@@ -8,7 +8,6 @@
 #include "gui/state/comparison.hpp"
 #include "gui/state/count_history.hpp"
 #include "gui/state/documents.hpp"
-#include "gui/state/navigation.hpp"
 #include "gui/state/scene.hpp"
 #include "gui/state/subject.hpp"
 #include "gui/state/timing_history.hpp"
@@ -32,12 +31,20 @@ class Playground {
   Display display;
   /// Set while a filter named on the command line must outlast the opening of the first image.
   bool keep_operation = false;
+  /// Set in a lesson, whose questions a recorded time or a kernel's comment would give away.
+  bool hides_spoilers = false;
+  /// Set while something else is being measured, which live timing would disturb.
+  bool must_rest = false;
   Documents documents;
 
   /// Before the panels: takes in what the other threads have finished.
   void take_results();
   /// After the panels. Returns how soon it wants another frame, unless only events matter.
   std::optional<Seconds> submit_what_is_due();
+
+  /// Takes over its picture, chain and view, all in one frame.
+  void open(const SavedScene& saved);
+  [[nodiscard]] SavedScene saved_scene() const;
 
   /// Saves the result of the scene as it stands, waiting for it if need be.
   void save(const std::filesystem::path& file) { pending_save_ = file; }
@@ -48,9 +55,20 @@ class Playground {
   void start_comparison();
   void stop_comparison();
 
-  /// The run whose picture is on screen.
-  [[nodiscard]] const std::optional<StepReport>& shown() const { return shown_; }
+  /// The run whose picture is on screen, step by step. Empty before the first.
+  [[nodiscard]] const std::vector<StepReport>& run() const { return run_; }
+  /// Its steps as they were asked for, before the simulator scaled any argument.
+  [[nodiscard]] const std::vector<Step>& asked_steps() const { return asked_steps_; }
+  /// Its last step, which made the picture, and its selected one, which the views explain. Or null.
+  [[nodiscard]] const StepReport* result() const { return run_.empty() ? nullptr : &run_.back(); }
+  [[nodiscard]] const StepReport* shown() const;
   [[nodiscard]] std::optional<Subject> subject() const;
+  /// Whether any of that run was simulated, so that it has no times.
+  [[nodiscard]] bool is_simulated() const;
+  /// Whether a scene was opened whose picture has not come.
+  [[nodiscard]] bool awaits_scene() const { return wanted_framing_.has_value(); }
+  /// Whether nothing is being loaded, run, checked or compared, but for live timing.
+  [[nodiscard]] bool is_settled() const;
   [[nodiscard]] const TimingHistory& history() const { return history_; }
   [[nodiscard]] const CountHistory& counts() const { return counts_; }
   [[nodiscard]] const Comparison& comparison() const { return comparison_; }
@@ -69,28 +87,29 @@ class Playground {
   using Ticket = BackgroundEngine::Ticket;
 
   /// All that a result depends on. A change to any of it starts a run.
-  struct Settings {
+  struct Work {
     Image input;
     Device device;
-    Step step;
+    std::vector<Step> steps;
     bool through_host = false;
     bool cold_cache = false;
 
-    bool operator==(const Settings&) const = default;
+    bool operator==(const Work&) const = default;
   };
 
   void on_opened(const std::string& operation, const Arguments& arguments);
   void save_if_ready();
-  Settings wanted_settings();
+  Work wanted_work();
   [[nodiscard]] Request make_request(bool live) const;
   void receive(const BackgroundEngine::Delivery& delivery);
   void receive_result(Ticket ticket, const Report& report);
   void receive_live_run(const Report& report);
-  void show(const StepReport& report, bool fresh);
+  void show(const std::vector<StepReport>& run, bool fresh);
+  [[nodiscard]] bool is_checking() const;
   std::optional<Seconds> keep_live();
 
-  Settings submitted_;
-  std::map<Ticket, Settings> under_way_;
+  Work submitted_;
+  std::map<Ticket, Work> under_way_;
   Ticket awaited_result_ = 0;
   Ticket shown_result_ = 0;
   Ticket live_run_ = 0;
@@ -99,8 +118,11 @@ class Playground {
   Clock::time_point submitted_at_;
   Clock::time_point next_live_run_;
 
-  std::optional<StepReport> shown_;
+  std::vector<StepReport> run_;
+  std::vector<Step> asked_steps_;
   Image shown_input_;
+  mutable Image selected_input_;  ///< A later step's, brought to the host when a view first asks.
+  std::optional<Framing> wanted_framing_;  ///< For when an opened scene's picture has come.
   std::string run_problem_;
   std::filesystem::path pending_save_;
   std::map<std::string, std::string> taken_from_picture_;  ///< Parameters, by operation.

@@ -1,6 +1,5 @@
 #include "gui/state/recent_files.hpp"
 
-#include <cstdlib>
 #include <format>
 #include <nlohmann/json.hpp>
 
@@ -17,13 +16,8 @@ constexpr size_t most_files = 10;
 
 /// Empty where there is no home.
 fs::path list_path() {
-  const auto folder = [](const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr && *value == '/' ? fs::path(value) : fs::path();
-  };
-  fs::path state = folder("XDG_STATE_HOME");
-  if (state.empty() && !folder("HOME").empty()) state = folder("HOME") / ".local/state";
-  return state.empty() ? state : state / "warplens/recent.json";
+  const fs::path folder = xdg_folder("XDG_STATE_HOME", ".local/state");
+  return folder.empty() ? folder : folder / "recent.json";
 }
 
 }  // namespace

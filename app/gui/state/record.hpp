@@ -4,18 +4,21 @@
 #include <map>
 #include <string>
 
-#include "core/image.hpp"
+#include "core/parameters.hpp"
 
 namespace warplens::gui {
 
-/// One operation at its default arguments, on seeded random input.
+/// One operation with one set of arguments, on seeded random input.
 struct Record {
   std::string card;
   std::string date;
   Size size;
-  std::map<std::string, double> microseconds;  ///< By version.
+  double copy_gigabytes_per_second = 0;
+  bool has_these_arguments = false;  ///< Those that were asked for, and not the defaults instead.
+  std::map<std::string, double> microseconds = {};  ///< By version.
 };
 
-Record record_of(const std::string& operation);
+/// With these arguments if they were recorded, and otherwise with the defaults.
+Record record_of(const std::string& operation, const Arguments& arguments = {});
 
 }  // namespace warplens::gui

@@ -1,6 +1,7 @@
 #include "gui/state/scene.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/resolve.hpp"
 
@@ -9,9 +10,11 @@ namespace warplens::gui {
 void Scene::choose_device(Device device) {
   device_ = device;
   if (device.runs_cuda()) return;
-  for (auto& [operation, step] : choices_) {
-    if (step.version != best_version && find_version(operation, step.version).needs_gpu())
-      step.version = best_version;
+  for (Link& link : links_) {
+    for (auto& [operation, step] : link.choices) {
+      if (step.version != best_version && find_version(operation, step.version).needs_gpu())
+        step.version = best_version;
+    }
   }
 }
 
@@ -19,12 +22,75 @@ Device Scene::device_for(const Version& version) const {
   return version.needs_gpu() && !device_.is_gpu() ? Device::simulator() : device_;
 }
 
+void Scene::adopt_chain(const std::vector<Step>& chain, size_t selected) {
+  links_.resize(chain.size());
+  for (selected_ = 0; selected_ < chain.size(); ++selected_) adopt(chain[selected_]);
+  selected_ = selected;
+}
+
+void Scene::add_step() {
+  if (links_[selected_].makes_picture()) ++selected_;
+  const bool follows_blur = selected_ > 0 && links_[selected_ - 1].operation == "blur";
+  links_.insert(links_.begin() + static_cast<ptrdiff_t>(selected_),
+                {follows_blur ? "grey" : "blur"});
+}
+
+void Scene::remove_step() {
+  links_.erase(links_.begin() + static_cast<ptrdiff_t>(selected_));
+  selected_ = std::min(selected_, links_.size() - 1);
+}
+
+void Scene::move_step(int direction) {
+  const size_t from = std::exchange(selected_, selected_ + direction);
+  std::swap(links_[from], links_[selected_]);
+}
+
+void Scene::clear_image(const std::string& operation, const std::string& parameter) {
+  for (Link& link : links_) link.choices_for(operation).arguments.erase(parameter);
+}
+
+bool Scene::can_move(int direction) const {
+  const size_t other = selected_ + direction;
+  return other < links_.size() && links_[other].makes_picture() &&
+         links_[selected_].makes_picture();
+}
+
+bool Scene::can_become(const Operation& operation) const {
+  return operation.role == Operation::Role::filter || selected_ + 1 == links_.size();
+}
+
+std::vector<Step> Scene::steps() const {
+  std::vector<Step> steps(links_.size());
+  std::ranges::transform(links_, steps.begin(),
+                         [&](const Link& link) { return resolved(link.chosen()); });
+  return steps;
+}
+
+std::vector<Step> Scene::chosen_steps() const {
+  std::vector<Step> steps;
+  for (const Link& link : links_) {
+    Step& step = steps.emplace_back(link.chosen());
+    const Version& version = step.version == best_version
+                                 ? version_of(step)
+                                 : find_version(step.operation, step.version);
+    std::erase_if(step.stage_versions, [&](const auto& choice) {
+      return std::ranges::count(version.stage_choices, choice.first) == 0;
+    });
+    if (!version.allows_block_size(step.block_size)) step.block_size = 0;
+  }
+  return steps;
+}
+
+bool Scene::needs_gpu() const {
+  return std::ranges::any_of(
+      links_, [&](const Link& link) { return version_of(link.chosen()).needs_gpu(); });
+}
+
 void Scene::adopt(const Step& step) {
-  operation_ = step.operation;
+  choose_operation(step.operation);
   choices() = step;
   // With a stage chosen, the best version is the best that has that stage.
-  if (!step.stage_versions.empty())
-    choices().version = resolve(step, device_.is_gpu() ? device_ : Device::simulator()).version;
+  if (!step.stage_versions.empty()) choices().version = resolve(step, Device::gpu(0)).version;
 }
 
 void Scene::choose_version(const Version& version) {
@@ -37,7 +103,7 @@ void Scene::choose_stage_version(const std::string& stage, const std::string& ve
 }
 
 void Scene::set_argument(const std::string& operation, const std::string& name, Value value) {
-  choices_.try_emplace(operation, Step{operation}).first->second.arguments[name] = std::move(value);
+  links_[selected_].choices_for(operation).arguments[name] = std::move(value);
 }
 
 const Parameter* Scene::dragged_parameter() const {
@@ -49,32 +115,27 @@ const Parameter* Scene::dragged_parameter() const {
   return nullptr;
 }
 
-Step Scene::chosen() const {
-  const auto found = choices_.find(operation_);
-  return found == choices_.end() ? Step{operation_} : found->second;
-}
-
-const Version& Scene::version() const {
-  if (const std::string name = chosen().version; name != best_version) {
-    const Version& named = find_version(operation_, name);
+const Version& Scene::version_of(const Step& chosen) const {
+  if (chosen.version != best_version) {
+    const Version& named = find_version(chosen.operation, chosen.version);
     if (why_not_on(device_for(named), named).empty()) return named;
   }
-  return best_version_of(operation_, device_);
+  return best_version_of(chosen.operation, device_);
 }
 
-Step Scene::step_for(const Version& version) const {
-  Step step = chosen();
-  step.version = version.name;
-  step.block_size = 0;
-  std::erase_if(step.stage_versions, [&](const auto& choice) {
+Step Scene::with_version(Step chosen, const Version& version) const {
+  chosen.version = version.name;
+  chosen.block_size = 0;
+  std::erase_if(chosen.stage_versions, [&](const auto& choice) {
     return std::ranges::count(version.stage_choices, choice.first) == 0;
   });
-  return resolve(step, device_for(version));
+  return resolve(chosen, device_for(version));
 }
 
-Step Scene::step() const {
-  Step step = step_for(version());
-  if (version().allows_block_size(chosen().block_size)) step.block_size = chosen().block_size;
+Step Scene::resolved(const Step& chosen) const {
+  const Version& version = version_of(chosen);
+  Step step = with_version(chosen, version);
+  if (version.allows_block_size(chosen.block_size)) step.block_size = chosen.block_size;
   return step;
 }
 

@@ -1,6 +1,8 @@
 #include "gui/state/timing_history.hpp"
 
 #include <algorithm>
+#include <format>
+#include <utility>
 
 namespace warplens::gui {
 namespace {
@@ -12,29 +14,52 @@ void append(Samples& samples, double value) {
 
 }  // namespace
 
-void TimingHistory::add(const StepReport& report, double display_microseconds, bool fresh) {
+void TimingHistory::add(const std::vector<StepReport>& run, double display_microseconds,
+                        bool fresh) {
   if (fresh) {
     total_ = {};
+    steps_.assign(run.size(), {});
     stages_.clear();
   }
-  append(total_, report.total.median());
-  for (const StageTime& stage : report.before) add_stage(stage.name, false, stage.times.median());
-  for (const StageTime& stage : report.stages) add_stage(stage.name, true, stage.times.median());
-  for (const StageTime& stage : report.after) add_stage(stage.name, false, stage.times.median());
-  if (display_microseconds > 0) add_stage("display", false, display_microseconds);
+  Point point{"", run.back().version().kind};
+  std::string work = std::to_string(run.front().source.id());
+  for (size_t i = 0; i < run.size(); ++i) {
+    append(steps_.at(i), run[i].total.median());
+    point.microseconds += run[i].total.median();
+    point.versions += (i == 0 ? "" : " → ") + run[i].step.version;
+    work += ' ' + run[i].step.operation;
+  }
+  append(total_, point.microseconds);
+  add_stages(run, display_microseconds);
 
-  const bool same_work = !trace_.empty() && traced_input_ == report.source.id() &&
-                         trace_.back().version->operation == report.step.operation;
-  if (!same_work) trace_.clear();
-  traced_input_ = report.source.id();
-  trace_.push_back({&report.version(), report.total.median()});
+  if (std::exchange(traced_work_, work) != work) trace_.clear();
+  trace_.push_back(point);
   if (trace_.size() > length) trace_.pop_front();
 }
 
-void TimingHistory::add_stage(const std::string& name, bool is_kernel, double microseconds) {
-  auto stage = std::ranges::find(stages_, name, &Stage::name);
-  if (stage == stages_.end()) stage = stages_.insert(stage, {name, is_kernel, {}});
-  append(stage->times, microseconds);
+void TimingHistory::add_stages(const std::vector<StepReport>& run, double display_microseconds) {
+  const auto add_stage = [&](const Stage& wanted, double microseconds) {
+    auto stage = std::ranges::find_if(stages_, [&](const Stage& each) {
+      return each.name == wanted.name && each.step == wanted.step;
+    });
+    if (stage == stages_.end()) stage = stages_.insert(stage, wanted);
+    append(stage->times, microseconds);
+  };
+  for (size_t i = 0; i < run.size(); ++i) {
+    const auto add_all = [&](const std::vector<StageTime>& stages, const Version* version) {
+      for (const StageTime& stage : stages)
+        add_stage({stage.name, version, i}, stage.times.median());
+    };
+    const StepReport& step = run[i];
+    add_all(step.before, nullptr);
+    add_all(run.size() == 1
+                ? step.stages
+                : std::vector<StageTime>{{std::format("{} {}", i + 1, step.step.operation),
+                                          step.total}},
+            &step.version());
+    add_all(step.after, nullptr);
+  }
+  if (display_microseconds > 0) add_stage({"display"}, display_microseconds);
 }
 
 }  // namespace warplens::gui

@@ -12,31 +12,37 @@ class TimingHistory {
  public:
   static constexpr size_t length = 120;
 
+  /// A version's stage; or in a chain, a whole step; or something that carries the picture.
   struct Stage {
     std::string name;
-    bool is_kernel = false;
-    Samples times;
+    const Version* version = nullptr;  ///< Null for what carries the picture.
+    size_t step = 0;
+    Samples times = {};
   };
 
   struct Point {
-    const Version* version = nullptr;
+    std::string versions;
+    Version::Kind kind = Version::Kind::cpu;
     double microseconds = 0;
   };
 
   /// `fresh` says that the settings differ from those of the run before.
-  void add(const StepReport& report, double display_microseconds, bool fresh);
+  void add(const std::vector<StepReport>& run, double display_microseconds, bool fresh);
 
+  /// Of the versions' own stages.
   [[nodiscard]] const Samples& total() const { return total_; }
+  [[nodiscard]] const Samples& of_step(size_t index) const { return steps_.at(index); }
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
   [[nodiscard]] const std::deque<Point>& trace() const { return trace_; }
 
  private:
-  void add_stage(const std::string& name, bool is_kernel, double microseconds);
+  void add_stages(const std::vector<StepReport>& run, double display_microseconds);
 
   Samples total_;
+  std::vector<Samples> steps_;
   std::vector<Stage> stages_;
   std::deque<Point> trace_;
-  uint64_t traced_input_ = 0;
+  std::string traced_work_;
 };
 
 }  // namespace warplens::gui

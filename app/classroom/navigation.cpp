@@ -1,4 +1,4 @@
-#include "gui/state/navigation.hpp"
+#include "classroom/navigation.hpp"
 
 #include <format>
 #include <span>
@@ -6,7 +6,7 @@
 #include "core/errors.hpp"
 #include "core/parameters.hpp"
 
-namespace warplens::gui {
+namespace warplens {
 namespace {
 
 size_t place_among(std::span<const PageName> names, std::string_view word) {
@@ -26,6 +26,10 @@ Navigation Navigation::parse(std::string_view text) {
   if (slash == std::string_view::npos) return navigation;
   const std::string_view part = text.substr(slash + 1);
   switch (navigation.page) {
+    case Page::picture:
+      navigation.picture_tab = static_cast<PictureTab>(place_among(picture_tabs, part));
+      break;
+    case Page::experiments: navigation.experiment_tab = place_among(experiment_tabs, part); break;
     case Page::inside: navigation.stage = part; break;
     case Page::source: navigation.source_tab = place_among(source_tabs, part); break;
     case Page::why: navigation.why_tab = place_among(why_tabs, part); break;
@@ -34,4 +38,17 @@ Navigation Navigation::parse(std::string_view text) {
   return navigation;
 }
 
-}  // namespace warplens::gui
+std::string Navigation::view_name() const {
+  std::string part;
+  switch (page) {
+    case Page::picture: part = picture_tabs.at(static_cast<size_t>(picture_tab)).word; break;
+    case Page::inside: part = stage; break;
+    case Page::source: part = source_tabs.at(source_tab).word; break;
+    case Page::warps: break;
+    case Page::why: part = why_tabs.at(why_tab).word; break;
+    case Page::experiments: part = experiment_tabs.at(experiment_tab).word; break;
+  }
+  return page_names.at(static_cast<size_t>(page)).word + (part.empty() ? "" : '/' + part);
+}
+
+}  // namespace warplens

@@ -1,0 +1,105 @@
+// Which view the window shows, and how it frames the picture.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warplens {
+
+enum class Page : uint8_t { picture, inside, source, warps, why, experiments };
+
+struct PageName {
+  const char* word;  ///< For the command line, scenes and lessons.
+  const char* title;
+  const char* tooltip;
+};
+
+inline constexpr std::array page_names{
+    PageName{"picture", "Picture", "The result, and its times (F1)"},
+    PageName{"inside", "Inside", "What each stage produced, and the steps within one (F2)"},
+    PageName{"source", "Source", "The running version's code, with what each line costs (F3)"},
+    PageName{"warps", "Pixel to warp",
+             "Which thread made a pixel, and how its warp used memory (F4)"},
+    PageName{"why", "Why this fast", "Occupancy, the roofline, scaling and transfers (F5)"},
+    PageName{"experiments", "The card", "Device query, errors, and two experiments (F6)"},
+};
+
+inline constexpr std::array picture_tabs{
+    PageName{"timing", "Live timing", "The running version, stage by stage (T)"},
+    PageName{"comparison", "Compare all", "Check and time every version of this filter (C)"},
+    PageName{"device", "Device", "Choose a GPU, and see what it is made of"},
+};
+
+inline constexpr std::array source_tabs{
+    PageName{"code", "Code", "The file that was built, with the simulator's counts"},
+    PageName{"diff", "Changes", "What this rung changes in the one below"},
+    PageName{"ptx", "PTX", "What the compiler made of it"},
+};
+
+inline constexpr std::array why_tabs{
+    PageName{"launches", "Launches", "Each launch's shape, and what caps its occupancy"},
+    PageName{"blocks", "Block size", "Time and occupancy at each block size"},
+    PageName{"roofline", "Roofline", "Every version, under the card's measured ceilings"},
+    PageName{"sizes", "CPU or GPU", "The size from which the GPU wins"},
+    PageName{"amdahl", "Amdahl", "The most that speeding up each stage could gain"},
+    PageName{"scaling", "Scaling", "Strong and weak scaling over threads and over blocks"},
+    PageName{"transfers", "Transfers", "Pinned memory, and copies overlapped on streams"},
+    PageName{"shaders", "Shaders", "Grey and blur as OpenGL fragment shaders"},
+};
+
+inline constexpr std::array experiment_tabs{
+    PageName{"card", "Device query", "What the CUDA runtime says the card is made of"},
+    PageName{"errors", "Errors", "What the runtime says to a program that asks too much"},
+    PageName{"unrolling", "Unrolling", "One stencil, with its loop unrolled further and further"},
+    PageName{"sparse", "Sparse or dense", "When it pays to compact before a costly kernel"},
+};
+
+/// A place in a picture, as shares of its width and height.
+using Share = std::array<float, 2>;
+
+struct Navigation {
+  enum class PictureTab : uint8_t { timing, comparison, device };
+
+  Page page = Page::picture;
+  PictureTab picture_tab = PictureTab::timing;
+  size_t source_tab = 0;
+  size_t why_tab = 0;
+  size_t experiment_tab = 0;
+
+  std::string stage = {};   ///< Of Inside. One that the run has not stands for its first.
+  int slide = 0;            ///< Of Inside's steps.
+  std::string find = {};    ///< Lines of the source that hold this are marked.
+  Share pixel{0.5F, 0.5F};  ///< Whose warp is followed.
+  std::string access = {};  ///< The kind of that warp's access to show, as "shared load".
+  bool close_up = false;
+
+  [[nodiscard]] bool shows_live_times() const {
+    return page == Page::picture ||
+           (page == Page::why && why_tabs.at(why_tab).word == std::string_view("amdahl"));
+  }
+
+  /// Reads "source", "why/roofline" or "inside/histogram". Throws UsageError.
+  static Navigation parse(std::string_view text);
+  /// As `parse` reads it.
+  [[nodiscard]] std::string view_name() const;
+
+  bool operator==(const Navigation&) const = default;
+};
+
+struct Framing {
+  /// In the order of the constants in shaders/view.frag.
+  enum class Mode : uint8_t { result, input, wipe, side_by_side, difference };
+
+  Mode mode = Mode::result;
+  float wipe = 0.5F;   ///< The share of the view's width that shows the input.
+  float exposure = 0;  ///< In stops, for an HDR input.
+  float zoom = 0;      ///< Zero fits the picture.
+  Share centre{0.5F, 0.5F};
+
+  bool operator==(const Framing&) const = default;
+};
+
+}  // namespace warplens

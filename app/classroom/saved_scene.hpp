@@ -1,0 +1,45 @@
+// A scene as a file holds it, or a lesson's step. docs/teaching.md gives the format.
+#pragma once
+
+#include <array>
+#include <filesystem>
+
+#include "classroom/navigation.hpp"
+#include "engine/request.hpp"
+
+namespace warplens {
+
+inline constexpr int scene_format = 1;
+inline constexpr size_t longest_chain = 8;
+/// Before the file name of an image that ships inside the program, in place of a path.
+inline constexpr std::string_view sample_prefix = "sample:";
+
+struct WorkSize {
+  const char* name;
+  Size like;  ///< The picture keeps its shape, and gets as many pixels as this. Zero for its own.
+};
+
+inline constexpr std::array work_sizes{WorkSize{"Native", {}}, WorkSize{"1080p", {1920, 1080}},
+                                       WorkSize{"4K", {3840, 2160}}, WorkSize{"8K", {7680, 4320}}};
+
+struct SavedScene {
+  /// A sample, or a path that does not depend on the scene's folder. Empty for whatever is open.
+  std::string image = {};
+  Image picture = {};
+  size_t work_size = 0;
+  /// Not resolved, since `best` depends on where it is opened.
+  std::vector<Step> chain = {};
+  size_t selected = 0;  ///< The step that the controls change and the views explain.
+  Navigation navigation = {};
+  Framing framing = {};
+};
+
+/// Throws a Mistake, or an Error if the file cannot be read.
+SavedScene load_scene(const std::filesystem::path& file);
+/// The same without its picture, which need not exist.
+SavedScene load_scene_without_picture(const std::filesystem::path& file);
+
+/// An image among the arguments is saved beside the file, under a name made from its content.
+void save_scene(const std::filesystem::path& file, const SavedScene& scene);
+
+}  // namespace warplens

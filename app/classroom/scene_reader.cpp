@@ -1,0 +1,167 @@
+#include "classroom/scene_reader.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <format>
+
+#include "embedded/embedded.hpp"
+#include "engine/resolve.hpp"
+#include "io/files.hpp"
+#include "io/image_files.hpp"
+
+namespace warplens {
+namespace {
+
+Share read_share(const Field& field) {
+  const std::vector<Field>& pair = field.list();
+  if (pair.size() != 2) field.refuse(field.name() + " must be [x, y], each from 0 to 1");
+  return {static_cast<float>(pair[0].number(0, 1)), static_cast<float>(pair[1].number(0, 1))};
+}
+
+void read_navigation(const Field& table, Navigation& navigation) {
+  if (const Field* view = table.find("view"))
+    navigation = view->blame([&] { return Navigation::parse(view->text()); });
+  if (const Field* slide = table.find("slide")) navigation.slide = slide->integer(0, INT_MAX);
+  if (const Field* find = table.find("find")) navigation.find = find->text();
+  if (const Field* pixel = table.find("pixel")) navigation.pixel = read_share(*pixel);
+  if (const Field* close_up = table.find("close_up")) navigation.close_up = close_up->flag();
+  if (const Field* access = table.find("access")) {
+    const std::vector<std::string> kinds{"global load", "global store", "global atomic",
+                                         "shared load", "shared store", "shared atomic"};
+    navigation.access = kinds[access->choice(kinds)];
+  }
+}
+
+void read_framing(const Field& table, Framing& framing) {
+  const auto read_number = [&](const char* key, float& value, double least, double most) {
+    if (const Field* field = table.find(key))
+      value = static_cast<float>(field->number(least, most));
+  };
+  if (const Field* show = table.find("show"))
+    framing.mode = static_cast<Framing::Mode>(show->choice(SceneReader::mode_names()));
+  read_number("wipe", framing.wipe, 0, 1);
+  read_number("exposure", framing.exposure, -10, 10);
+  read_number("zoom", framing.zoom, 0, 10'000);
+  if (const Field* centre = table.find("centre")) framing.centre = read_share(*centre);
+}
+
+SavedScene load_scene_from(const std::filesystem::path& file, bool loads_pictures) {
+  return SceneReader(file.parent_path(), loads_pictures)
+      .read_file(Field::parse(read_file(file), file, scene_format));
+}
+
+}  // namespace
+
+const std::vector<std::string>& SceneReader::mode_names() {
+  static const std::vector<std::string> names{"result", "input", "wipe", "side-by-side",
+                                              "difference"};
+  return names;
+}
+
+SavedScene SceneReader::read(const Field& table, SavedScene scene,
+                             std::vector<std::string> own_keys) {
+  own_keys.insert(own_keys.end(),
+                  {"image", "size", "chain", "selected", "view", "show", "wipe", "exposure", "zoom",
+                   "centre", "slide", "find", "pixel", "access", "close_up"});
+  table.expect_only(own_keys);
+  if (const Field* image = table.find("image")) {
+    scene.image = locate(image->text());
+    if (loads_pictures_) scene.picture = load(*image);
+  }
+  if (const Field* size = table.find("size")) {
+    std::vector<std::string> names(work_sizes.size());
+    std::ranges::transform(work_sizes, names.begin(), &WorkSize::name);
+    scene.work_size = size->choice(names);
+  }
+  if (const Field* chain = table.find("chain")) {
+    scene.chain = read_chain(*chain);
+    scene.selected = scene.chain.size() - 1;
+  }
+  if (const Field* selected = table.find("selected"))
+    scene.selected = selected->integer(1, std::max(static_cast<int>(scene.chain.size()), 1)) - 1;
+  read_navigation(table, scene.navigation);
+  read_framing(table, scene.framing);
+  return scene;
+}
+
+SavedScene SceneReader::read_file(const Field& whole) {
+  (void)whole.at("kind").choice({"scene"});
+  const SavedScene scene = read(whole, {}, {"format", "kind"});
+  (void)whole.at("chain");
+  return scene;
+}
+
+std::string SceneReader::locate(const std::string& name) const {
+  if (name.starts_with(sample_prefix)) return name;
+  return std::filesystem::absolute(folder_ / (name.empty() ? "." : name));
+}
+
+Image SceneReader::load(const Field& name) {
+  const std::string place = locate(name.text());
+  if (images_.contains(place)) return images_.at(place);
+  if (!place.starts_with(sample_prefix))
+    return images_[place] = name.blame([&] { return load_image(place); });
+  const std::string file = "assets/samples/" + place.substr(sample_prefix.size());
+  if (!is_embedded(file) || !has_image_extension(file))
+    name.refuse(std::format("there is no {}; assets/samples holds the samples", place));
+  return images_[place] = decode_image(embedded_file(file), place);
+}
+
+Step SceneReader::read_step(const Field& table) {
+  const Field& name = table.at("op");
+  const Operation& operation = *name.blame([&] { return &find_operation(name.text()); });
+  Step step{operation.name};
+  for (const Field& setting : table.members()) {
+    const std::string& key = setting.name();
+    const auto parameter = std::ranges::find(operation.parameters, key, &Parameter::name);
+    setting.blame([&] {
+      if (key == "kernel") {
+        step.version = setting.text();
+        if (step.version != best_version) find_version(operation.name, step.version);
+      } else if (parameter != operation.parameters.end() &&
+                 parameter->type == Parameter::Type::image) {
+        parameter->validate(step.arguments[key] = load(setting));
+      } else if (key != "op") {
+        set_by_name(step, key, setting.as_written());
+      }
+    });
+  }
+  table.blame([&] { expect_legal(step); });
+  return step;
+}
+
+std::vector<Step> SceneReader::read_chain(const Field& chain) {
+  if (chain.is_table()) return {read_step(chain)};
+  if (chain.list().empty() || chain.list().size() > longest_chain)
+    chain.refuse(std::format("a chain has 1 to {} steps", longest_chain));
+  std::vector<Step> steps;
+  for (const Field& table : chain.list()) {
+    if (!steps.empty() && find_operation(steps.back().operation).role != Operation::Role::filter)
+      table.refuse(
+          std::format("nothing can follow {}, which makes no picture", steps.back().operation));
+    steps.push_back(read_step(table));
+  }
+  return steps;
+}
+
+void set_by_name(Step& step, const std::string& key, const std::string& value) {
+  if (key == "block") {
+    const Parameter block{
+        .name = key, .default_value = 0, .minimum = 1, .maximum = 1024, .help = ""};
+    step.block_size = std::get<int>(block.parse(value));
+  } else if (std::ranges::count(stage_choices_of(step.operation), key) > 0) {
+    step.stage_versions[key] = value;
+  } else {
+    step.arguments[key] = find_operation(step.operation).parameter(key).parse(value);
+  }
+}
+
+void expect_legal(const Step& step) { resolve(step, Device::gpu(0)); }
+
+SavedScene load_scene(const std::filesystem::path& file) { return load_scene_from(file, true); }
+
+SavedScene load_scene_without_picture(const std::filesystem::path& file) {
+  return load_scene_from(file, false);
+}
+
+}  // namespace warplens

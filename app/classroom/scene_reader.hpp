@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "classroom/field.hpp"
+#include "classroom/saved_scene.hpp"
+
+namespace warplens {
+
+/// Reads the keys that scenes and lessons share.
+class SceneReader {
+ public:
+  static const std::vector<std::string>& mode_names();
+
+  /// Paths are taken from `folder`. Without `loads_pictures`, only images among arguments are read.
+  SceneReader(std::filesystem::path folder, bool loads_pictures)
+      : folder_(std::move(folder)), loads_pictures_(loads_pictures) {}
+
+  /// `scene` with what the table says. Besides a scene's keys, it may have only `own_keys`.
+  SavedScene read(const Field& table, SavedScene scene, std::vector<std::string> own_keys);
+
+  /// The scene of a whole file.
+  SavedScene read_file(const Field& whole);
+
+ private:
+  [[nodiscard]] std::string locate(const std::string& name) const;
+  Image load(const Field& name);
+  Step read_step(const Field& table);
+  std::vector<Step> read_chain(const Field& chain);
+
+  std::filesystem::path folder_;
+  bool loads_pictures_;
+  std::map<std::string, Image> images_;  ///< So that a lesson reads each once.
+};
+
+/// Sets `block`, the version of a stage, or a parameter that is no image. Throws UsageError.
+void set_by_name(Step& step, const std::string& key, const std::string& value);
+
+/// Throws UsageError unless a GPU could run it.
+void expect_legal(const Step& step);
+
+}  // namespace warplens

@@ -1,0 +1,47 @@
+#include <format>
+
+#include "classroom/saved_scene.hpp"
+#include "cli/file_batch.hpp"
+#include "core/errors.hpp"
+#include "engine/resolve.hpp"
+
+namespace warplens::cli {
+namespace {
+
+/// A scene that was made on a GPU is still to run where there is none.
+Step resolve_or_replace(const Step& step, Device device) {
+  const bool is_open =
+      step.version == best_version && step.stage_versions.empty() && step.block_size == 0;
+  const Step on_gpu = resolve(step, Device::gpu(0));
+  if (is_open || why_not_on(device, find_version(step.operation, on_gpu.version)).empty())
+    return resolve(step, device);
+  Step replacement = resolve({step.operation, std::string(best_version), step.arguments}, device);
+  say(std::format("{} {} needs a GPU, so {} stands in for it", step.operation, on_gpu.version,
+                  replacement.version));
+  return replacement;
+}
+
+}  // namespace
+
+bool batch(const BatchOptions& options, const std::string& device_name) {
+  const SavedScene scene = load_scene_without_picture(options.scene);
+  if (const std::string& last = scene.chain.back().operation;
+      find_operation(last).role != Operation::Role::filter)
+    throw Error(
+        std::format("{} ends in {}, a primitive that makes no picture", options.scene, last));
+  const Device device = choose_device(device_name);
+  std::vector<Step> steps;
+  steps.reserve(scene.chain.size());
+  for (const Step& step : scene.chain) steps.push_back(resolve_or_replace(step, device));
+  if (scene.work_size != 0) {
+    say(std::format("each image keeps its own size; the scene's {} is for the window",
+                    work_sizes.at(scene.work_size).name));
+  }
+  return filter_files(steps, device_name, options.files, [](const Report& report) {
+    Json described = Json::array();
+    for (const StepReport& step : report.steps) described.push_back(to_json(step));
+    return Json{{"steps", described}};
+  });
+}
+
+}  // namespace warplens::cli

@@ -1,0 +1,16 @@
+// Runs one request over many image files, for `apply` and `batch`.
+#pragma once
+
+#include <functional>
+
+#include "cli/commands.hpp"
+#include "cli/json_output.hpp"
+
+namespace warplens::cli {
+
+/// Filters the files, with a line on each. One bad file costs only its own result. `describe` gives
+/// the JSON of a file's run. Returns whether all went well.
+bool filter_files(const std::vector<Step>& steps, const std::string& device_name,
+                  const FileOptions& options, const std::function<Json(const Report&)>& describe);
+
+}  // namespace warplens::cli

@@ -1,0 +1,95 @@
+// A bar for each stage of a run, or for each step of a chain.
+#include <cmath>
+#include <format>
+
+#include "gui/chart_export.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/plot_axes.hpp"
+
+namespace warplens::gui {
+namespace {
+
+/// Returns the height of a row.
+float draw_stages(const std::vector<TimingHistory::Stage>& stages) {
+  double longest = 0;
+  float names = scaled(60);
+  for (const auto& stage : stages) {
+    longest = std::max(longest, stage.times.median());
+    names = std::max(names, width_of(stage.name) + scaled(8));
+  }
+  const Decades decades = Decades::around(1, std::max(longest, 50'000.0));
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float left = corner.x + names;
+  const float width = room.x - names - scaled(68);
+  const float row_height = std::min((room.y - scaled(20)) / static_cast<float>(stages.size()),
+                                    std::max(scaled(34), room.y / 6));
+  const float bottom = corner.y + row_height * static_cast<float>(stages.size());
+  ImDrawList& drawing = *ImGui::GetWindowDrawList();
+
+  for (int power = decades.first; power <= decades.last; ++power) {
+    const FontScope tick_font(FontScope::small);
+    const double time = std::pow(10.0, power);
+    const float x = std::round(left + width * decades.position(time));
+    drawing.AddLine({x, corner.y}, {x, bottom}, ImGui::GetColorU32(colours::line));
+    const bool crowded = width / static_cast<float>(decades.last - decades.first) < scaled(50);
+    if (!crowded || power % 3 == 0)
+      text_at({x, bottom + scaled(2)}, {0.5F, 0}, format_round_time(time), colours::dim);
+  }
+  const FontScope font(std::clamp(std::floor(row_height / scaled(1)), 10.0F, FontScope::body));
+  float middle = corner.y + row_height / 2;
+  for (const auto& stage : stages) {
+    const double time = stage.times.median();
+    const ImVec4 ink = stage.version != nullptr ? colours::text : colours::dim;
+    text_at({corner.x, middle}, {0, 0.5F}, stage.name, ink);
+    drawing.AddRectFilled(
+        {left, middle - row_height * 0.3F},
+        {left + std::max(width * decades.position(time), scaled(2)), middle + row_height * 0.3F},
+        ImGui::GetColorU32(stage.version != nullptr ? colours::of(stage.version->kind)
+                                                    : colours::slate),
+        scaled(2));
+    text_at({corner.x + room.x, middle}, {1, 0.5F}, format_time(time), ink);
+    middle += row_height;
+  }
+  return row_height;
+}
+
+ExportedChart export_stages(const Playground& playground) {
+  const std::vector<TimingHistory::Stage>& stages = playground.history().stages();
+  ExportedChart chart{"Stages of " + describe_steps(playground.asked_steps()),
+                      describe_origin(playground.run()[0]),
+                      {{"stage", "kind", "microseconds", "spread", "runs"}},
+                      [stages] { draw_stages(stages); }};
+  for (const auto& stage : stages) {
+    chart.table.rows.push_back({stage.name, stage.version == nullptr ? "carrying" : "version",
+                                stage.times.median(), stage.times.spread(),
+                                static_cast<double>(stage.times.values.size())});
+  }
+  return chart;
+}
+
+}  // namespace
+
+void draw_stage_bars(Playground& playground) {
+  const std::vector<TimingHistory::Stage>& stages = playground.history().stages();
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float row_height = draw_stages(stages);
+  if (ImGui::InvisibleButton("stages", {std::max(room.x, 1.0F), std::max(room.y, 1.0F)})) {
+    const auto index =
+        static_cast<size_t>(std::max(ImGui::GetMousePos().y - corner.y, 0.0F) / row_height);
+    if (index < stages.size() && stages[index].version != nullptr) {
+      playground.scene.select(std::min(stages[index].step, playground.scene.length() - 1));
+      playground.navigation.page = Page::inside;
+      playground.navigation.stage = stages[index].name;
+    }
+  }
+  explain(
+      "stages",
+      "The median of each stage, on a scale where each line is ten times the last. The coloured "
+      "stages are the version's own, and the grey ones carry the picture to it and to the screen. "
+      "Click a coloured one to see what it produced.");
+  offer_export([&] { return export_stages(playground); });
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,50 @@
+#include "gui/panels/panels.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+namespace {
+
+// By the character, since the key that makes it differs from one keyboard to the next.
+bool question_mark_typed() {
+  return keys_are_for_window() && ImGui::GetIO().InputQueueCharacters.contains('?');
+}
+
+}  // namespace
+
+void draw_window_buttons(const Desk& desk) {
+  Appearance& appearance = desk.appearance;
+  const char* present = appearance.is_presenting ? "Leave" : "Present";
+  const char* other_theme = appearance.theme == Theme::dark ? "Light" : "Dark";
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, scaled(2));
+  same_line_from_right(width_of_buttons({"Lessons", present, other_theme, "?"}));
+  const bool wants_lessons = button("Lessons", "lessons", "The course, and your own lessons (L)") ||
+                             key_pressed(ImGuiKey_L);
+  ImGui::SameLine();
+  if (button(present, "present", "Full screen and large type, for a projector (F11); Esc leaves") ||
+      key_pressed(ImGuiKey_F11)) {
+    appearance.is_presenting = !appearance.is_presenting;
+  }
+  if (key_pressed(ImGuiKey_Escape) && !desk.playground.notice.visible())
+    appearance.is_presenting = false;
+  ImGui::SameLine();
+  if (button(other_theme, "theme", "The other theme; a lit room wants the light one (N)") ||
+      key_pressed(ImGuiKey_N)) {
+    appearance.theme = appearance.theme == Theme::dark ? Theme::light : Theme::dark;
+  }
+  ImGui::SameLine();
+  const bool wants_keys = button("?", "keys", "List the keys (?)") || question_mark_typed();
+  ImGui::PopStyleVar();
+
+  if (wants_lessons) ImGui::OpenPopup("Lessons");
+  if (wants_keys) ImGui::OpenPopup("Keys");
+  if (begin_dialog("Lessons", {900, 0})) {
+    draw_lesson_list(desk);
+    end_dialog_with_close_button("lessons");
+  }
+  if (begin_dialog("Keys", {1000, 0})) {
+    draw_key_list();
+    end_dialog_with_close_button("keys");
+  }
+}
+
+}  // namespace warplens::gui

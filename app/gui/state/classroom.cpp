@@ -1,0 +1,122 @@
+#include "gui/state/classroom.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "io/files.hpp"
+
+namespace warplens::gui {
+namespace {
+
+std::filesystem::file_time_type time_of_writing(const std::filesystem::path& file) {
+  std::error_code reported_by_the_read;
+  return last_write_time(file, reported_by_the_read);
+}
+
+}  // namespace
+
+void Classroom::open(const std::vector<std::filesystem::path>& files, size_t first_step) {
+  if (std::ranges::none_of(files, is_scene_or_lesson)) {
+    playground_->documents.open(files);
+  } else if (files.size() == 1) {
+    read(files[0], first_step, false);
+  } else {
+    playground_->notice.fail("A scene or a lesson opens by itself, and not with other files");
+  }
+}
+
+void Classroom::open_shipped(const ShippedLesson& shipped, size_t first_step) {
+  playground_->documents.read_in_background([this, &shipped, first_step]() -> TaskQueue::Ending {
+    return [this, first_step, lesson = shipped.load()] {
+      file_.clear();
+      begin(lesson, first_step, false);
+    };
+  });
+}
+
+void Classroom::copy(const ShippedLesson& shipped, const std::filesystem::path& file) {
+  playground_->documents.write_in_background([this, &shipped, file]() -> TaskQueue::Ending {
+    write_file_atomically(file, shipped.text());
+    return [this, file] {
+      read(file, 0, false);
+      playground_->notice.inform(std::format("Edit {}, and the window follows", file.string()));
+    };
+  });
+}
+
+void Classroom::save_scene(const std::filesystem::path& file) {
+  playground_->documents.write_in_background(
+      [this, file, scene = playground_->saved_scene()]() -> TaskQueue::Ending {
+        warplens::save_scene(file, scene);
+        return [this, file] {
+          playground_->documents.remember(file);
+          playground_->notice.inform("Saved the scene as " + file.string());
+        };
+      });
+}
+
+void Classroom::follow_file() {
+  if (file_.empty() || time_of_writing(file_) == written_at_) return;
+  written_at_ = time_of_writing(file_);
+  read(file_, index_, is_revealed_);
+}
+
+void Classroom::read(const std::filesystem::path& file, size_t first_step, bool revealed) {
+  playground_->documents.read_in_background([=, this]() -> TaskQueue::Ending {
+    const auto written_at = time_of_writing(file);
+    return [=, this, content = load_lesson_or_scene(file)] {
+      playground_->documents.remember(file);
+      if (const auto* lesson = std::get_if<Lesson>(&content)) {
+        file_ = file;
+        written_at_ = written_at;
+        begin(*lesson, first_step, revealed);
+        return;
+      }
+      close_lesson();
+      playground_->open(std::get<SavedScene>(content));
+    };
+  });
+}
+
+void Classroom::begin(Lesson lesson, size_t first_step, bool revealed) {
+  lesson_ = std::make_shared<const Lesson>(std::move(lesson));
+  playground_->hides_spoilers = true;
+  const size_t count = lesson_->steps.size();
+  go_to(std::min(first_step, count - 1), revealed);
+  if (first_step >= count)
+    playground_->notice.inform(std::format("This lesson ends at step {}", count));
+}
+
+void Classroom::close_lesson() {
+  lesson_.reset();
+  file_.clear();
+  playground_->hides_spoilers = false;
+}
+
+void Classroom::next() {
+  if (has_next()) go_to(is_asking() ? index_ : index_ + 1, is_asking());
+}
+
+void Classroom::previous() {
+  if (has_previous()) go_to(is_revealed_ ? index_ : index_ - 1, !is_revealed_);
+}
+
+void Classroom::go_to(size_t index, bool revealed) {
+  if (index != index_ || !revealed) guess.reset();
+  index_ = index;
+  is_revealed_ = revealed && step().prediction;
+  shows_controls = false;
+  SavedScene wanted = scene();
+  // The simulator would only shrink an enlarged picture again.
+  Scene trial = playground_->scene;
+  trial.adopt_chain(wanted.chain, wanted.selected);
+  if (trial.is_simulated()) wanted.work_size = 0;
+  playground_->open(wanted);
+}
+
+const SavedScene& Classroom::scene() const {
+  const std::optional<Prediction>& prediction = step().prediction;
+  return is_revealed_ && prediction ? prediction->scene : step().scene;
+}
+
+}  // namespace warplens::gui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "classroom/lesson.hpp"
+#include "gui/state/playground.hpp"
+
+namespace warplens::gui {
+
+/// Opens scenes and lessons into the playground, and keeps the place in a lesson. What fails to
+/// open leaves all as it was.
+class Classroom {
+ public:
+  explicit Classroom(Playground& playground) : playground_(&playground) {}
+
+  /// A scene or a lesson by the extension .toml, and otherwise images.
+  void open(const std::vector<std::filesystem::path>& files, size_t first_step = 0);
+  void open_shipped(const ShippedLesson& shipped, size_t first_step = 0);
+  /// Saves a shipped lesson as a file of the user's own, and opens that.
+  void copy(const ShippedLesson& shipped, const std::filesystem::path& file);
+  void save_scene(const std::filesystem::path& file);
+  /// Call every frame. Reads a lesson again when its file has changed.
+  void follow_file();
+
+  void close_lesson();
+  /// A step with a question takes two of these: one reveals, and one goes on.
+  void next();
+  void previous();
+  void go_to(size_t index, bool revealed = false);
+
+  /// Null while none is open.
+  [[nodiscard]] const Lesson* lesson() const { return lesson_.get(); }
+  [[nodiscard]] size_t index() const { return index_; }
+  [[nodiscard]] const LessonStep& step() const { return lesson_->steps.at(index_); }
+  [[nodiscard]] bool is_revealed() const { return is_revealed_; }
+  [[nodiscard]] bool is_asking() const { return step().prediction && !is_revealed_; }
+  [[nodiscard]] bool has_next() const { return is_asking() || index_ + 1 < lesson_->steps.size(); }
+  [[nodiscard]] bool has_previous() const { return is_revealed_ || index_ > 0; }
+  /// The step's own, or the one that it reveals.
+  [[nodiscard]] const SavedScene& scene() const;
+
+  /// The choice that the class has made.
+  std::optional<size_t> guess;
+  /// In place of the lesson's text.
+  bool shows_controls = false;
+
+ private:
+  void read(const std::filesystem::path& file, size_t first_step, bool revealed);
+  void begin(Lesson lesson, size_t first_step, bool revealed);
+
+  Playground* playground_;
+  std::shared_ptr<const Lesson> lesson_;
+  std::filesystem::path file_;  ///< Empty for a shipped lesson.
+  std::filesystem::file_time_type written_at_;
+  size_t index_ = 0;
+  bool is_revealed_ = false;
+};
+
+}  // namespace warplens::gui

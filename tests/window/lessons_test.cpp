@@ -1,0 +1,165 @@
+// Lessons in the window.
+#include <cstdlib>
+#include <format>
+
+#include "io/files.hpp"
+#include "io/image_files.hpp"
+#include "window/driver.hpp"
+
+namespace warplens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class WindowLessons : public WindowTest {
+ protected:
+  WindowLessons() { screen = "1280x720"; }
+
+  static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
+
+  /// Until the step's run, its view and its figures are all there.
+  void await_step() {
+    for (int quiet_frames = 0; quiet_frames < 4; ++quiet_frames) {
+      until("the step", [&] {
+        return playground().is_settled() && !pages().inquirer.is_busy() && !sees("figure/waiting");
+      });
+      draw_frames(1);
+    }
+  }
+
+  void expect_step_to_be_whole() {
+    const SavedScene& scene = classroom().scene();
+    EXPECT_EQ(playground().navigation.view_name(), scene.navigation.view_name());
+    EXPECT_EQ(playground().scene.chosen_steps(), scene.chain);
+    EXPECT_FALSE(playground().notice.visible()) << playground().notice.message();
+    for (const char* trouble : {"figure/failed", "lesson/overflow", "problem"})
+      EXPECT_FALSE(sees(trouble)) << trouble;
+    EXPECT_EQ(sees("found line"), !scene.navigation.find.empty());
+    if (scene.navigation.page == Page::inside && scene.navigation.stage != "steps") {
+      EXPECT_EQ(pages().inside.title(), scene.navigation.stage);
+    }
+    if (scene.navigation.page != Page::experiments) {  // One of those is about a refusal.
+      EXPECT_EQ(playground().run_problem(), "");
+      EXPECT_TRUE(shown().verdict.correct()) << shown().verdict.detail;
+    }
+    const auto is_right = [](const auto& landmark) {
+      return landmark.first.starts_with("right choice");
+    };
+    EXPECT_EQ(std::ranges::count_if(gui::landmarks(), is_right), classroom().is_revealed() ? 1 : 0);
+  }
+
+  std::string lesson_file(const std::string& steps) {
+    write_file_atomically(folder / "my talk.toml",
+                          "format = 1\nkind = \"lesson\"\ntitle = \"100% ## mine\"\n"
+                          "image = \"sample:rocket.jpg\"\nchain = { op = \"grey\" }\n" +
+                              steps);
+    return folder / "my talk.toml";
+  }
+};
+
+class EveryLesson : public WindowLessons, public testing::WithParamInterface<size_t> {};
+
+// On the full screen, where the text has least room.
+TEST_P(EveryLesson, PlaysEveryStep) {
+  gui::Start options;
+  options.lesson = &shipped_lessons().at(GetParam());
+  options.presenting = true;
+  start(options);
+  for (size_t shown_count = 1;; ++shown_count) {
+    SCOPED_TRACE(classroom().step().title + (classroom().is_revealed() ? ", revealed" : ""));
+    await_step();
+    expect_step_to_be_whole();
+    if (const char* pictures = std::getenv("WARPLENS_LESSON_PICTURES")) {
+      const Clock::time_point enough = Clock::now() + std::chrono::milliseconds(500);
+      until("live times", [&] { return Clock::now() > enough; });
+      save_image(std::format("{}/{}-{:02}.jpg", pictures, GetParam() + 1, shown_count),
+                 screenshot());
+    }
+    if (!classroom().has_next()) break;
+    press(shown_count % 2 == 0 ? "Right" : "Next");  // A clicker sends Page Down.
+  }
+  EXPECT_EQ(classroom().index() + 1, classroom().lesson()->steps.size());
+}
+
+INSTANTIATE_TEST_SUITE_P(Window, EveryLesson, testing::Range<size_t>(0, shipped_lessons().size()));
+
+constexpr const char* question = R"(
+[[step]]
+title = "First"
+text = "It takes {time}."
+[step.predict]
+question = "How many?"
+choices = ["None", "One", "More"]
+right = { figure = "launches", limits = [0.5, 1.5] }
+chain = { op = "grey", kernel = "naive" }
+answer = "{launches}"
+[[step]]
+title = "Second"
+text = "No figure."
+)";
+
+TEST_F(WindowLessons, AQuestionRunsNothingUntilItIsRevealedAndTheRunPicksTheAnswer) {
+  start({.files = {lesson_file(question)}, .device = {}, .step = {}, .window_size = {}});
+  await_step();
+  EXPECT_NE(shown().step.version, "naive");
+  click("choice/3");
+  press("Next");
+  await_step();
+  EXPECT_EQ(shown().step.version, "naive");
+  EXPECT_EQ(classroom().guess, 2U);
+  EXPECT_TRUE(sees("right choice/2"));
+
+  press("End");
+  EXPECT_EQ(classroom().step().title, "Second");
+  press("Prior");
+  EXPECT_TRUE(classroom().is_revealed());
+  press("Left");
+  await_step();
+  EXPECT_TRUE(classroom().is_asking());
+  EXPECT_NE(shown().step.version, "naive");
+  click("lesson/close");
+  EXPECT_EQ(classroom().lesson(), nullptr);
+  EXPECT_TRUE(sees("filter/blur"));
+}
+
+TEST_F(WindowLessons, AnEditIsFollowedAndAMistakeLeavesAllAsItWas) {
+  const std::string file = lesson_file(question);
+  start({.files = {file}, .device = {}, .step = {}, .window_size = {}});
+  press("End");
+  lesson_file(question + std::string("size = \"5K\"\n"));
+  until("the message", [&] { return playground().notice.is_error(); });
+  EXPECT_THAT(playground().notice.message(), HasSubstr(file + ", line 19: size must be Native, "));
+  EXPECT_EQ(classroom().step().title, "Second");
+  EXPECT_EQ(playground().documents.current().title, "Rocket");
+
+  lesson_file(question + std::string("image = \"sample:chelsea.png\"\n"));
+  until("the edit", [&] { return playground().documents.current().title == "Chelsea"; });
+  EXPECT_FALSE(playground().notice.visible());
+  EXPECT_EQ(classroom().step().title, "Second");
+}
+
+TEST_F(WindowLessons, ATimeThatWasNotRecordedIsNotMadeUp) {
+  start({.files = {lesson_file("[[step]]\ntitle = \"\"\ntext = \"{time naive block=64}\"\n")},
+         .device = Device::cpu(),
+         .step = {},
+         .window_size = {}});
+  await_step();
+  EXPECT_TRUE(sees("figure/failed"));
+}
+
+TEST_F(WindowLessons, TheListOpensALessonAndCopiesOne) {
+  start();
+  press("l");
+  click("lesson/7");
+  until("the lesson", [&] { return classroom().lesson() != nullptr; });
+  EXPECT_EQ(classroom().lesson()->title, shipped_lessons()[6].title);
+  click("lessons");
+  click("lesson/2/copy");
+  place_of("dialog/name");
+  enter(folder / "mine");
+  until("the copy", [&] { return classroom().lesson()->title == shipped_lessons()[1].title; });
+  EXPECT_EQ(read_file(folder / "mine.toml"), shipped_lessons()[1].text());
+}
+
+}  // namespace
+}  // namespace warplens::test
