@@ -39,6 +39,16 @@ std::vector<Slide> steps_of(const Image& input, const Step& step) {
   return inside_of(input, step, Request::Inspect::steps).steps;
 }
 
+TEST(CodeText, ALongLineWrapsAtSpacesAndLosesNothing) {
+  using testing::ElementsAre;
+  using Row = gui::CodeRow;
+  EXPECT_THAT(gui::wrap_line("  a = b;", 8), ElementsAre(Row{0, "  a = b;"}));
+  EXPECT_THAT(
+      gui::wrap_line("  sum += weight * abcdefghijkl;", 16),
+      ElementsAre(Row{2, "sum += weight"}, Row{6, "*"}, Row{6, "abcdefghij"}, Row{6, "kl;"}));
+  EXPECT_EQ(gui::wrap_line(std::string(30, ' '), 16).size(), 1U);
+}
+
 TEST(Inside, TonemapShowsItsRangeHistogramAndCurve) {
   const Image input = image_of<float4>(
       {4, 1}, Format::rgba32f,

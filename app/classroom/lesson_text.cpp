@@ -82,7 +82,7 @@ class TextReader {
       std::string_view code = take_between(rest, fence, fence);
       code.remove_prefix(code.find('\n') + 1);  // The rest of the fence's line, if it has one.
       code = code.substr(0, code.find_last_not_of(blanks) + 1);
-      paragraph.phrases.push_back({Phrase::Style::code, std::string(code)});
+      paragraph.phrases.push_back({Phrase::Style::block, std::string(code)});
       return paragraph;
     }
     size_t end = rest.find('\n');

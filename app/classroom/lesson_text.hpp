@@ -20,7 +20,7 @@ struct Figure {
 };
 
 struct Phrase {
-  enum class Style : uint8_t { plain, code, figure };
+  enum class Style : uint8_t { plain, code, block, figure };
 
   Style style = Style::plain;
   std::string words = {};

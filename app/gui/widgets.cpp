@@ -25,7 +25,7 @@ void explain(const std::string& name, std::string_view tooltip) {
   constexpr ImGuiHoveredFlags when = ImGuiHoveredFlags_DelayNormal | ImGuiHoveredFlags_Stationary |
                                      ImGuiHoveredFlags_NoSharedDelay |
                                      ImGuiHoveredFlags_AllowWhenDisabled;
-  if (ImGui::IsItemActive() || !ImGui::IsItemHovered(when) || !ImGui::BeginTooltip()) return;
+  if (ImGui::IsAnyMouseDown() || !ImGui::IsItemHovered(when) || !ImGui::BeginTooltip()) return;
   {
     const FontScope font(FontScope::body);
     ImGui::PushTextWrapPos(scaled(440));

@@ -68,6 +68,20 @@ std::vector<CodePiece> colour_line(std::string_view line) {
   return pieces;
 }
 
+std::vector<CodeRow> wrap_line(std::string_view line, size_t columns) {
+  if (line.size() <= columns) return {{0, line}};
+  const size_t own_indent = std::min(line.find_first_not_of(' '), columns / 3);
+  std::vector<CodeRow> rows;
+  for (size_t indent = own_indent; rows.empty() || !line.empty(); indent = own_indent + 4) {
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+    const size_t room = std::max(columns, indent + 1) - indent;
+    const size_t length = line.size() <= room ? line.size() : std::min(line.rfind(' ', room), room);
+    rows.push_back({indent, line.substr(0, length)});
+    line.remove_prefix(length);
+  }
+  return rows;
+}
+
 std::vector<CodeLine> diff_lines(const std::vector<std::string_view>& before,
                                  const std::vector<std::string_view>& after) {
   // The most lines that the rests of the two have in common.

@@ -20,6 +20,17 @@ struct CodePiece {
 /// One line of CUDA or PTX. The pieces together are the line.
 std::vector<CodePiece> colour_line(std::string_view line);
 
+/// A part of a line that is too long for its pane.
+struct CodeRow {
+  size_t indent = 0;  ///< In letters.
+  std::string_view text;
+
+  bool operator==(const CodeRow&) const = default;
+};
+
+/// At spaces where it can. There is always one row at least.
+std::vector<CodeRow> wrap_line(std::string_view line, size_t columns);
+
 struct CodeLine {
   enum class Change : uint8_t { none, added, removed };
 

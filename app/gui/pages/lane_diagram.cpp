@@ -107,13 +107,13 @@ void draw_lane_diagram(const sim::TracedAccess& access, int own_lane) {
   const float row = scaled(18);
   const Strip lanes{corner, {width / sim::warp_size, row}};
   const float deep = is_shared ? room.y * 0.45F : row;
-  const Strip targets{corner + ImVec2(0, room.y - deep - (is_shared ? row : 0)),
+  const Strip targets{corner + ImVec2(0, room.y - deep - row),
                       {width / static_cast<float>(std::max(found.columns, 4)), deep}};
   const Strip numbers{targets.at(0, 0, 1), {targets.cell.x, row}};
 
   text_at(lanes.at(0, 0, 0.5F) - ImVec2(scaled(4), 0), {1, 0.5F}, "lane", colours::dim);
-  text_at((is_shared ? numbers : targets).at(0, 0, 0.5F) - ImVec2(scaled(4), 0), {1, 0.5F},
-          is_shared ? "bank" : "sector", colours::dim);
+  text_at(numbers.at(0, 0, 0.5F) - ImVec2(scaled(4), 0), {1, 0.5F}, is_shared ? "bank" : "sector",
+          colours::dim);
   for (int lane = 0; lane < sim::warp_size; ++lane) {
     const bool is_active = sim::has_lane(access.lanes, lane);
     const ImVec4 colour = is_active ? colours::selected : colours::control;
@@ -122,7 +122,8 @@ void draw_lane_diagram(const sim::TracedAccess& access, int own_lane) {
   }
   for (int column = 0; column < found.columns; ++column) {
     targets.draw_cell(column, colours::control, false);
-    if (is_shared) numbers.draw_cell(column, colours::panel, true, colours::dim);
+    numbers.draw_cell(column, column % 2 == 0 || is_shared ? colours::panel : colours::control,
+                      true, colours::dim);
     if (is_shared || !found.follows_gap[column]) continue;
     ImGui::GetWindowDrawList()->AddLine(targets.at(column, 0, -0.3F), targets.at(column, 0, 1),
                                         ImGui::GetColorU32(colours::warm), scaled(2));

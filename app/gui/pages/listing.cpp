@@ -81,16 +81,20 @@ class Margin {
     ImGui::NewLine();
   }
 
-  /// Returns the line's heat, from 0 to 1.
-  [[nodiscard]] float draw_line(int line, ImVec2 corner) const {
+  /// From 0 to 1.
+  [[nodiscard]] float heat(int line) const {
     if (counts_ == nullptr || !counts_->contains(line)) return 0;
+    return static_cast<float>(heat_of(counts_->at(line))) / static_cast<float>(most_heat_);
+  }
+
+  void draw_line(int line, ImVec2 corner) const {
+    if (counts_ == nullptr || !counts_->contains(line)) return;
     const Counts& counts = counts_->at(line);
     for (const auto& [column, right] : columns_) {
       const std::string cell = column->cell(counts);
       text_at(corner + ImVec2(right, 0), {1, 0}, cell,
               cell.ends_with("×") ? colours::warm : colours::dim);
     }
-    return static_cast<float>(heat_of(counts)) / static_cast<float>(most_heat_);
   }
 
  private:
@@ -101,37 +105,55 @@ class Margin {
   int hottest_line_ = 0;
 };
 
-void draw_code_line(const CodeLine& line, const Margin& margin, float row_width, bool is_found) {
+constexpr float numbers_width = 50;
+
+// A piece's own width is rounded up, which would bend the columns.
+float letter_width() { return width_of(std::string(100, ' ')) / 100; }
+
+void draw_code_rows(const std::string& line, const std::vector<CodeRow>& rows, ImVec2 corner) {
   const std::array inks{colours::text, colours::accent, colours::warm, colours::plum,
                         colours::good};
+  const std::vector<CodePiece> pieces = colour_line(line);
+  for (const CodeRow& row : rows) {
+    for (const CodePiece& piece : pieces) {
+      const char* begin = std::max(piece.text.begin(), row.text.begin());
+      const char* end = std::min(piece.text.end(), row.text.end());
+      if (begin >= end) continue;
+      const auto column = static_cast<float>(row.indent + (begin - row.text.begin()));
+      text_at(corner + ImVec2(letter_width() * column, 0), {0, 0}, {begin, end},
+              inks.at(static_cast<size_t>(piece.kind)));
+    }
+    corner.y += ImGui::GetTextLineHeightWithSpacing();
+  }
+}
+
+/// As wide as the room, and in as many rows as that takes.
+void draw_code_line(const CodeLine& line, const Margin& margin, bool is_found) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float left = margin.width() + scaled(numbers_width);
+  const std::vector<CodeRow> rows =
+      wrap_line(line.text, static_cast<size_t>(std::max((width - left) / letter_width(), 20.0F)));
+  const ImVec2 size(width, ImGui::GetTextLineHeightWithSpacing() * static_cast<float>(rows.size()));
+  ImGui::Dummy(size - ImVec2(0, ImGui::GetStyle().ItemSpacing.y));
+  if (!ImGui::IsItemVisible()) return;
+
+  margin.draw_line(line.number, corner);
   ImVec4 shade = line.change == CodeLine::Change::added ? colours::good : colours::bad;
-  const float heat = margin.draw_line(line.number, corner);
-  shade.w = line.change == CodeLine::Change::none ? 0.3F * heat : 0.18F;
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      corner + ImVec2(margin.width() + scaled(6), 0),
-      corner + ImVec2(row_width, ImGui::GetTextLineHeightWithSpacing()), ImGui::GetColorU32(shade));
-
+  shade.w = line.change == CodeLine::Change::none ? 0.3F * margin.heat(line.number) : 0.18F;
+  const ImVec2 shaded = corner + ImVec2(margin.width() + scaled(6), 0);
+  ImDrawList& drawing = *ImGui::GetWindowDrawList();
+  drawing.AddRectFilled(shaded, corner + size, ImGui::GetColorU32(shade));
   if (is_found) {
-    ImGui::GetWindowDrawList()->AddRect(
-        corner + ImVec2(margin.width() + scaled(6), -scaled(1)),
-        corner + ImVec2(row_width, ImGui::GetTextLineHeightWithSpacing()),
-        ImGui::GetColorU32(colours::accent), 0, 0, scaled(2));
+    drawing.AddRect(shaded - ImVec2(0, scaled(1)), corner + size,
+                    ImGui::GetColorU32(colours::accent), 0, 0, scaled(2));
+    mark("found line");
   }
-
-  ImVec2 pen = corner + ImVec2(margin.width() + scaled(36), 0);
-  if (line.number > 0) text_at(pen, {1, 0}, std::to_string(line.number), colours::slate);
+  const ImVec2 number_end = corner + ImVec2(left - scaled(14), 0);
+  if (line.number > 0) text_at(number_end, {1, 0}, std::to_string(line.number), colours::slate);
   constexpr std::array marks{"", "+", "-"};
-  text_at(pen + ImVec2(scaled(3), 0), {0, 0}, marks.at(static_cast<size_t>(line.change)));
-  pen.x += scaled(14);
-  // A piece's own width is rounded up, which would bend the columns.
-  const float letter = width_of(std::string(100, ' ')) / 100;
-  for (const CodePiece& piece : colour_line(line.text)) {
-    text_at(pen, {0, 0}, piece.text, inks.at(static_cast<size_t>(piece.kind)));
-    pen.x += letter * static_cast<float>(piece.text.size());
-  }
-  ImGui::Dummy({pen.x - corner.x, ImGui::GetTextLineHeight()});
-  if (is_found) mark("found line");
+  text_at(number_end + ImVec2(scaled(3), 0), {0, 0}, marks.at(static_cast<size_t>(line.change)));
+  draw_code_rows(line.text, rows, corner + ImVec2(left, 0));
 }
 
 }  // namespace
@@ -157,24 +179,15 @@ void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::canvas);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, std::round(scaled(2)));
   ImGui::BeginChild((name + find + (counts == nullptr ? "" : " counted")).c_str(), {0, 0},
-                    ImGuiChildFlags_None, ImGuiWindowFlags_HorizontalScrollbar);
-  const float row_height = ImGui::GetTextLineHeightWithSpacing();
-  // It can scroll only once it knows its length, which is in its second frame.
-  int& age = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("age"));
-  age = std::min(age + 1, 3);
-  if (age == 2) {
-    auto wanted = std::ranges::find_if(lines, is_found);
-    if (wanted == lines.end() && margin.hottest_line() > 0)
-      wanted = std::ranges::find(lines, margin.hottest_line(), &CodeLine::number);
-    const float top = static_cast<float>(wanted - lines.begin()) * row_height;
-    if (wanted != lines.end()) ImGui::SetScrollY(top - ImGui::GetWindowHeight() * 0.45F);
-  }
-  ImGuiListClipper clipper;
-  clipper.Begin(static_cast<int>(lines.size()), row_height);
-  while (clipper.Step()) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
-      draw_code_line(lines[i], margin, ImGui::GetWindowWidth() + ImGui::GetScrollX(),
-                     is_found(lines[i]));
+                    ImGuiChildFlags_None, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+  auto wanted = std::ranges::find_if(lines, is_found);
+  if (wanted == lines.end() && margin.hottest_line() > 0)
+    wanted = std::ranges::find(lines, margin.hottest_line(), &CodeLine::number);
+  const bool is_new =
+      !std::exchange(*ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("seen")), true);
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    draw_code_line(*line, margin, is_found(*line));
+    if (is_new && line == wanted) ImGui::SetScrollHereY(0.45F);
   }
   ImGui::EndChild();
   mark("listing");

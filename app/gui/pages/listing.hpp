@@ -15,9 +15,9 @@ inline uint64_t heat_of(const sim::Counts& counts) {
          counts.shared_wavefronts + counts.colliding_atomics;
 }
 
-/// Code in colour that fills the room left, and scrolls. With counts, they stand in its margin, and
-/// a listing that is new under its `name` opens at the hottest line, or at the first that holds
-/// `find`. All such lines are marked.
+/// Code in colour that fills the room left, wraps, and scrolls. With counts, they stand in its
+/// margin, and a listing that is new under its `name` opens at the hottest line, or at the first
+/// that holds `find`. All such lines are marked.
 void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
                   const std::string& find, const LineCounts* counts = nullptr);
 

@@ -114,7 +114,7 @@ void SourcePage::draw_code(const PageContext& context) {
                 colours::dim);
   }
 
-  if (!context.playground->hides_spoilers) {
+  if (context.playground->secrecy == Playground::Secrecy::none) {
     std::string explanation = explanation_of(file);
     std::erase(explanation, '\n');
     const FontScope font(FontScope::small);

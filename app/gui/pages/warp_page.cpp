@@ -148,7 +148,8 @@ void WarpPage::draw(const PageContext& context) {
   draw_pictures(*mapped.value, pixel, navigation.pixel, ImGui::GetContentRegionAvail().y * 0.47F);
   if (!is_ready(followed)) return;
   wrapped_text(describe_story(*followed.value, pixel, mapped.value->is_output), colours::text);
-  draw_accesses(*followed.value, origin);
+  draw_accesses(*followed.value, origin,
+                context.playground->secrecy == Playground::Secrecy::asking);
 }
 
 void WarpPage::turn_to(const PixelStory& story, const Navigation& navigation) {
@@ -205,7 +206,8 @@ void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, Share& chosen, f
                                       mapped.is_output ? "Written" : "Read"));
 }
 
-void WarpPage::draw_accesses(const Followed& followed, const std::string& origin) {
+void WarpPage::draw_accesses(const Followed& followed, const std::string& origin,
+                             bool hides_other_costs) {
   const std::vector<sim::TracedAccess>& accesses = followed.story.accesses;
   const FontScope font(FontScope::small);
   ImGui::BeginChild("accesses", {scaled(250), 0});
@@ -223,6 +225,7 @@ void WarpPage::draw_accesses(const Followed& followed, const std::string& origin
               i == access_))
         access_ = i;
       explain(id, "One access of the warp, in the order in which it made them");
+      if (hides_other_costs && i != access_) continue;
       text_at(end, {1, 0}, describe_cost(accesses[i]),
               waste_of(accesses[i]) >= 2 ? colours::warm : colours::dim);
     }

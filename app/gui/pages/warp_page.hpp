@@ -27,7 +27,7 @@ class WarpPage {
 
   void draw_pictures(const Mapped& mapped, Point pixel, Share& chosen, float height);
   void turn_to(const PixelStory& story, const Navigation& navigation);
-  void draw_accesses(const Followed& followed, const std::string& origin);
+  void draw_accesses(const Followed& followed, const std::string& origin, bool hides_other_costs);
 
   PicturePane input_pane_;
   PicturePane output_pane_;

@@ -120,13 +120,16 @@ void draw_words(const StepText& text, Classroom& classroom, float height) {
   }
 }
 
-/// The places, by their kind.
+/// By their kind: the devices, and then the sizes, each once.
 std::map<Origin::Kind, std::vector<std::string>> origins_in(const StepText& text) {
   std::map<Origin::Kind, std::vector<std::string>> origins;
-  for (const Prose* prose : text.all()) {
-    for (const Origin& origin : prose->origins()) {
-      std::vector<std::string>& places = origins[origin.kind];
-      if (std::ranges::count(places, origin.where) == 0) places.push_back(origin.where);
+  for (const auto part : {&Origin::device, &Origin::size}) {
+    for (const Prose* prose : text.all()) {
+      for (const Origin& origin : prose->origins()) {
+        std::vector<std::string>& places = origins[origin.kind];
+        if (!(origin.*part).empty() && std::ranges::count(places, origin.*part) == 0)
+          places.push_back(origin.*part);
+      }
     }
   }
   return origins;

@@ -29,12 +29,13 @@ void draw_plot_bars(const Plot& plot, double step) {
 }
 
 void draw_plot_alone(const Plot& plot) {
+  const bool has_room_for_label = width_of(plot.y_label) < ImGui::GetContentRegionAvail().y;
   ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(scaled(16), scaled(8)));
   if (!plot.values.empty() && ImPlot::BeginPlot("##primitive", {-1, -1}, still_plot)) {
     const auto count = static_cast<int>(plot.values.size());
     const double step = plot.x_extent / count;
     const double most = std::ranges::max(plot.values);
-    ImPlot::SetupAxes(plot.x_label.c_str(), plot.y_label.c_str());
+    ImPlot::SetupAxes(plot.x_label.c_str(), has_room_for_label ? plot.y_label.c_str() : nullptr);
     ImPlot::SetupAxesLimits(plot.x_start, plot.x_start + plot.x_extent, 0,
                             most > 0 ? 1.05 * most : 1, ImPlotCond_Always);
     if (plot.style == Plot::Style::line) {

@@ -29,7 +29,7 @@ Prose::Prose(const LessonText& text, const Figures& figures, Device device, Weig
         add({phrase.words, weight, colours::text});
       } else if (phrase.style == Phrase::Style::figure) {
         add_figure(figures.value_of(phrase.figure));
-      } else if (paragraph.phrases.size() == 1) {
+      } else if (phrase.style == Phrase::Style::block) {
         add_code_block(phrase.words);
       } else {
         add({phrase.words, Weight::fixed_width, colours::text});
@@ -71,12 +71,13 @@ void Prose::add_figure(const FigureValue& value) {
 }
 
 void Prose::add_code_block(std::string_view code) {
+  size_t longest = 0;
+  for (const auto line : code | std::views::split('\n')) longest = std::max(longest, line.size());
   for (const auto line : code | std::views::split('\n')) {
     if (line.begin() != code.begin()) words_.push_back({.pieces = {}, .starts_line = true});
-    const std::string text(line.begin(), line.end());
-    const size_t indent = std::min(text.find_first_not_of(' '), text.size());
-    words_.back().pieces.push_back({text.substr(0, indent), Weight::fixed_width, colours::accent});
-    add({text.substr(indent), Weight::fixed_width, colours::accent});
+    words_.back().pieces.push_back(
+        {{line.begin(), line.end()}, Weight::fixed_width, colours::accent});
+    words_.back().block_width = longest;
   }
 }
 
@@ -98,12 +99,18 @@ float Prose::flow(float font_size, float width, std::optional<ImVec2> corner) co
     for (const Piece& piece : word.pieces) word_width += width_in(piece.text, piece.weight);
     if (word.starts_line || pen.x + word_width > width)
       pen = {0, pen.y + line * (word.starts_paragraph ? 1.45F : 1)};
+    // A block of code is not wrapped, but shrunk until it fits.
+    const float block = word.block_width == 0
+                            ? 0
+                            : width_in(std::string(word.block_width + 1, 'x'), Weight::fixed_width);
+    const float size =
+        block > width ? std::max(std::floor(font_size * width / block), 9.0F) : font_size;
     for (const Piece& piece : word.pieces) {
-      const FontScope font(size_in(piece.weight, font_size), piece.weight);
+      const FontScope font(size_in(piece.weight, size), piece.weight);
       if (corner) text_at(*corner + pen + ImVec2(0, line / 2), {0, 0.5F}, piece.text, piece.colour);
       pen.x += width_of(piece.text);
     }
-    if (!word.pieces.empty()) pen.x += width_in(" ", word.pieces.back().weight);
+    pen.x += width_in(" ", Weight::regular);
   }
   return std::max(pen.y + line, 0.0F);
 }

@@ -31,6 +31,7 @@ class Prose {
     std::vector<Piece> pieces;
     bool starts_line = false;
     bool starts_paragraph = false;
+    size_t block_width = 0;  ///< For a line of a block of code: the letters of its longest line.
   };
 
   void add(const Piece& piece);

@@ -89,7 +89,8 @@ Ladder ladder_of(const Playground& playground, size_t index) {
       return step.operation == asked.operation && step.version == version.name &&
              step.arguments == asked.arguments;
     });
-    if (run == nullptr && playground.hides_spoilers) continue;
+    if (playground.secrecy == Playground::Secrecy::in_lesson && run == nullptr) continue;
+    if (playground.secrecy == Playground::Secrecy::asking && &version != ladder.shown) continue;
     if (record.microseconds.contains(version.name))
       rung.recorded_microseconds = record.microseconds.at(version.name);
     if (run == nullptr) continue;
@@ -104,7 +105,7 @@ void draw_ladder(const Ladder& ladder) {
   ImGui::PushStyleVarY(ImGuiStyleVar_CellPadding, scaled(1));
   if (ImGui::BeginTable("ladder", columns + 2, ImGuiTableFlags_BordersInnerH)) {
     ImGui::TableNextColumn();
-    text("a pixel", colours::dim);
+    text("per pixel", colours::dim);
     for (const Quantity& quantity : counted_quantities()) {
       draw_cell(quantity.name, colours::dim);
       explain(std::format("count/{}", quantity.name), quantity.meaning);

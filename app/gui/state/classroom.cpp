@@ -80,7 +80,6 @@ void Classroom::read(const std::filesystem::path& file, size_t first_step, bool 
 
 void Classroom::begin(Lesson lesson, size_t first_step, bool revealed) {
   lesson_ = std::make_shared<const Lesson>(std::move(lesson));
-  playground_->hides_spoilers = true;
   const size_t count = lesson_->steps.size();
   go_to(std::min(first_step, count - 1), revealed);
   if (first_step >= count)
@@ -90,7 +89,7 @@ void Classroom::begin(Lesson lesson, size_t first_step, bool revealed) {
 void Classroom::close_lesson() {
   lesson_.reset();
   file_.clear();
-  playground_->hides_spoilers = false;
+  playground_->secrecy = Playground::Secrecy::none;
 }
 
 void Classroom::next() {
@@ -106,6 +105,7 @@ void Classroom::go_to(size_t index, bool revealed) {
   index_ = index;
   is_revealed_ = revealed && step().prediction;
   shows_controls = false;
+  playground_->secrecy = is_asking() ? Playground::Secrecy::asking : Playground::Secrecy::in_lesson;
   SavedScene wanted = scene();
   // The simulator would only shrink an enlarged picture again.
   Scene trial = playground_->scene;

@@ -12,9 +12,7 @@ namespace {
 
 using State = FigureValue::State;
 
-std::string with_size(const std::string& where, Size size) {
-  return std::format("{}, {}×{}", where, size.width, size.height);
-}
+std::string describe_size(Size size) { return std::format("{}×{}", size.width, size.height); }
 
 bool runs_on_gpu(const Step& step) {
   return find_version(step.operation, step.version).needs_gpu();
@@ -26,10 +24,10 @@ FigureValue value_from(const Quantity& quantity, const StepReport& report, Origi
 }
 
 FigureValue value_from(const Quantity& quantity, const StepReport& report) {
-  return value_from(
-      quantity, report,
-      {report.simulated ? Origin::Kind::simulated : Origin::Kind::measured,
-       with_size(report.simulated ? "an H100's limits" : device_name(report.device), report.size)});
+  return value_from(quantity, report,
+                    {report.simulated ? Origin::Kind::simulated : Origin::Kind::measured,
+                     report.simulated ? "an H100's limits" : device_name(report.device),
+                     describe_size(report.size)});
 }
 
 FigureValue from_record(const Quantity& quantity, const Step& step) {
@@ -43,7 +41,7 @@ FigureValue from_record(const Quantity& quantity, const Step& step) {
   report.cost = find_operation(step.operation).cost(record.size, step.arguments);
   report.copy_gigabytes_per_second = record.copy_gigabytes_per_second;
   return value_from(quantity, report,
-                    {Origin::Kind::recorded, with_size(record.card, record.size)});
+                    {Origin::Kind::recorded, record.card, describe_size(record.size)});
 }
 
 std::string key_of(const Request& request) {
@@ -59,7 +57,7 @@ std::string key_of(const Request& request) {
 FigureValue Figures::value_of(const Figure& figure) const {
   try {
     if (figure.kind == Figure::Kind::card) return card_property(figure.property);
-    if (!playground_->is_settled()) return {};
+    if (!playground_->is_current()) return {};
     if (figure.kind == Figure::Kind::quantity) return quantity_of(figure);
     if (playground_->run_problem().empty()) throw Error("the run had no problem");
     return {State::known, playground_->run_problem()};
@@ -120,12 +118,20 @@ FigureValue Figures::timed(const Quantity& quantity, const Step& step, bool besi
     for (const Comparison::Entry& entry : playground_->comparison().entries()) {
       if (entry.report && entry.report->step == step) return value_from(quantity, *entry.report);
     }
+    if (playground_->comparison().next()) return {};
   }
   if (!beside_record && navigation.shows_live_times() && is_on_screen(step) &&
       !playground_->is_simulated()) {
     StepReport live = *playground_->shown();
     live.total = playground_->history().of_step(scene_->selected);
     return value_from(quantity, live);
+  }
+  const Scene& scene = playground_->scene;
+  for (const StepReport& earlier : playground_->earlier_runs()) {
+    const bool is_alike = !runs_on_gpu(step) || (earlier.device == scene.device() &&
+                                                 earlier.cold_cache == scene.cold_cache);
+    if (earlier.step == step && is_alike && !beside_record && scene_->selected == 0)
+      return value_from(quantity, earlier);
   }
   Request request = request_for(step);
   if (!request.device.is_gpu() && std::ranges::any_of(request.steps, runs_on_gpu))
@@ -164,6 +170,7 @@ FigureValue Figures::launched(const Quantity& quantity, const Step& step) const 
 }
 
 FigureValue Figures::ask(const Quantity& quantity, const Request& request) const {
+  if (!playground_->is_settled()) return {};  // Or each would spoil the other's times.
   const auto answer = inquirer_->ask(std::format("{} {}", key_of(request), request.timing.samples),
                                      [request](Runner& runner, const CancelToken& cancel) {
                                        StepReport report = run_for_answer(runner, request, cancel);

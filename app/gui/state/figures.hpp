@@ -13,7 +13,8 @@ struct Origin {
   enum class Kind : uint8_t { measured, recorded, simulated };
 
   Kind kind = Kind::measured;
-  std::string where = {};
+  std::string device = {};
+  std::string size = {};
 
   auto operator<=>(const Origin&) const = default;
 };

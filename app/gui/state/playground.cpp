@@ -153,10 +153,13 @@ bool Playground::is_checking() const {
   return !run_.empty() && run_.back().verdict.state == Verdict::State::checking;
 }
 
+bool Playground::is_current() const {
+  return !documents.loading() && !awaits_scene() && !is_behind() &&
+         submitted_.input == documents.current().working && submitted_.steps == scene.steps();
+}
+
 bool Playground::is_settled() const {
-  return !documents.loading() && !awaits_scene() && !is_behind() && !is_checking() &&
-         !comparison_.next() && submitted_.input == documents.current().working &&
-         submitted_.steps == scene.steps();
+  return is_current() && !is_checking() && !comparison_.next();
 }
 
 float Playground::shown_scale() const {
@@ -241,6 +244,7 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
     if (step.step.arguments.contains("offset")) view.mode = View::Mode::result;
     if (step.picture.size() != report.steps[0].size) view.mode = View::Mode::side_by_side;
   }
+  remember_times(work);
   run_ = report.steps;
   asked_steps_ = work.steps;
   selected_input_ = {};
@@ -249,6 +253,17 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
   for (size_t i = 0; i < run_.size(); ++i) counts_.add(run_[i], work.input, work.steps[i]);
   display.show_reference({});
   show(run_, true);
+}
+
+void Playground::remember_times(const Work& next) {
+  const bool is_comparable = next.input == shown_input_ && !run_.empty() && !is_simulated();
+  if (!is_comparable) earlier_runs_.clear();
+  if (!is_comparable || run_.size() != 1 || history_.total().values.size() < 3) return;
+  constexpr size_t most_runs = 16;
+  StepReport& earlier = earlier_runs_.emplace_front(run_[0]);
+  earlier.drop_images();
+  earlier.total = history_.total();
+  if (earlier_runs_.size() > most_runs) earlier_runs_.pop_back();
 }
 
 void Playground::receive_live_run(const Report& report) {

@@ -31,8 +31,13 @@ class Playground {
   Display display;
   /// Set while a filter named on the command line must outlast the opening of the first image.
   bool keep_operation = false;
-  /// Set in a lesson, whose questions a recorded time or a kernel's comment would give away.
-  bool hides_spoilers = false;
+  /// What the views keep back, since it would give a lesson's answers away.
+  enum class Secrecy : uint8_t {
+    none,
+    in_lesson,  ///< The kernels' comments, and the times of versions that have not run.
+    asking,     ///< Also the figures of other versions, and of a warp's other accesses.
+  };
+  Secrecy secrecy = Secrecy::none;
   /// Set while something else is being measured, which live timing would disturb.
   bool must_rest = false;
   Documents documents;
@@ -67,9 +72,13 @@ class Playground {
   [[nodiscard]] bool is_simulated() const;
   /// Whether a scene was opened whose picture has not come.
   [[nodiscard]] bool awaits_scene() const { return wanted_framing_.has_value(); }
+  /// Whether the run on screen, or its problem, is that of the scene as it stands.
+  [[nodiscard]] bool is_current() const;
   /// Whether nothing is being loaded, run, checked or compared, but for live timing.
   [[nodiscard]] bool is_settled() const;
   [[nodiscard]] const TimingHistory& history() const { return history_; }
+  /// Of single steps on this picture, newest first, with the times that they last showed.
+  [[nodiscard]] const std::deque<StepReport>& earlier_runs() const { return earlier_runs_; }
   [[nodiscard]] const CountHistory& counts() const { return counts_; }
   [[nodiscard]] const Comparison& comparison() const { return comparison_; }
   /// Whether the picture is of other settings than the scene's, whose run is on its way.
@@ -103,6 +112,7 @@ class Playground {
   [[nodiscard]] Request make_request(bool live) const;
   void receive(const BackgroundEngine::Delivery& delivery);
   void receive_result(Ticket ticket, const Report& report);
+  void remember_times(const Work& next);
   void receive_live_run(const Report& report);
   void show(const std::vector<StepReport>& run, bool fresh);
   [[nodiscard]] bool is_checking() const;
@@ -128,6 +138,7 @@ class Playground {
   std::map<std::string, std::string> taken_from_picture_;  ///< Parameters, by operation.
   std::optional<double> simulation_progress_;
   TimingHistory history_;
+  std::deque<StepReport> earlier_runs_;
   CountHistory counts_;
   Comparison comparison_;
   BackgroundEngine engine_;
