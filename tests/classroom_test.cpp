@@ -146,6 +146,12 @@ TEST_F(ClassroomFiles, TextIsTheSameWithWindowsLineEndsAndAByteOrderMark) {
   }
 }
 
+TEST_F(ClassroomFiles, AFiguresWordsMayComeInAnyOrder) {
+  for (const char* text : {"time block=32 naive", "time naive block=32"})
+    EXPECT_THAT(Figure::parse(text, {"grey"}).steps,
+                testing::ElementsAre(Step{"grey", "naive", {}, {}, 32}));
+}
+
 TEST_F(ClassroomFiles, TheGuidesExamplesLoad) {
   const std::string guide = read_file(WARPLENS_CHECKOUT "/docs/teaching.md");
   constexpr std::string_view opening = "```toml\n";

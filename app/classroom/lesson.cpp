@@ -51,10 +51,17 @@ Prediction read_prediction(const Field& table, const SavedScene& before, SceneRe
   return prediction;
 }
 
-Lesson read_lesson(const Field& whole, SceneReader& reader) {
-  const SavedScene common = reader.read(whole, {}, {"format", "kind", "title", "summary", "step"});
+std::string summary_of(const Field& whole) {
   const Field* summary = whole.find("summary");
-  Lesson lesson{whole.at("title").text(), summary == nullptr ? "" : summary->text(), {}};
+  return summary == nullptr ? "" : summary->text();
+}
+
+Lesson read_lesson(const Field& whole, SceneReader& reader) {
+  SavedScene plain{.image = "sample:coffee.png"};
+  if (whole.find("image") == nullptr) plain.picture = reader.load(plain.image);
+  const SavedScene common =
+      reader.read(whole, plain, {"format", "kind", "title", "summary", "step"});
+  Lesson lesson{whole.at("title").text(), summary_of(whole), {}};
   const Field& steps = whole.at("step");
   if (steps.is_table() || steps.list().empty()) steps.refuse("each step begins with [[step]]");
   for (const Field& table : steps.list()) {
@@ -98,7 +105,7 @@ const std::vector<ShippedLesson>& shipped_lessons() {
       // A lecturer's own file may have been built in too, and is told of its mistakes when opened.
       try {
         const Field whole = Field::parse(embedded_file(path), file, scene_format);
-        found.push_back({file, whole.at("title").text(), whole.at("summary").text()});
+        found.push_back({file, whole.at("title").text(), summary_of(whole)});
       } catch (const Mistake&) {
         found.push_back({file, file, ""});
       }

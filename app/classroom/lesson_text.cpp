@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <iterator>
 #include <sstream>
 
 #include "classroom/scene_reader.hpp"
@@ -20,8 +21,12 @@ std::string_view trimmed(std::string_view text) {
 
 /// "naive radius=8" is the running step with that version and that argument.
 Step vary(Step step, std::string_view changes) {
-  std::istringstream words{std::string(changes)};
-  for (std::string word; words >> word;) {
+  std::istringstream stream{std::string(changes)};
+  std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+  // The version first, since it undoes the block size and the stages.
+  std::ranges::stable_partition(
+      words, [](const std::string& word) { return word.find('=') == std::string::npos; });
+  for (const std::string& word : words) {
     if (const size_t equals = word.find('='); equals != std::string::npos) {
       set_by_name(step, word.substr(0, equals), word.substr(equals + 1));
     } else if (word != step.version) {

@@ -76,6 +76,9 @@ struct Navigation {
   std::string access = {};  ///< The kind of that warp's access to show, as "shared load".
   bool close_up = false;
 
+  [[nodiscard]] bool shows_comparison() const {
+    return page == Page::picture && picture_tab == PictureTab::comparison;
+  }
   [[nodiscard]] bool shows_live_times() const {
     return page == Page::picture ||
            (page == Page::why && why_tabs.at(why_tab).word == std::string_view("amdahl"));

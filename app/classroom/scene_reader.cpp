@@ -66,7 +66,7 @@ SavedScene SceneReader::read(const Field& table, SavedScene scene,
   table.expect_only(own_keys);
   if (const Field* image = table.find("image")) {
     scene.image = locate(image->text());
-    if (loads_pictures_) scene.picture = load(*image);
+    if (loads_pictures_) scene.picture = load_named_by(*image);
   }
   if (const Field* size = table.find("size")) {
     std::vector<std::string> names(work_sizes.size());
@@ -96,15 +96,17 @@ std::string SceneReader::locate(const std::string& name) const {
   return std::filesystem::absolute(folder_ / (name.empty() ? "." : name));
 }
 
-Image SceneReader::load(const Field& name) {
-  const std::string place = locate(name.text());
+Image SceneReader::load(const std::string& place) {
   if (images_.contains(place)) return images_.at(place);
-  if (!place.starts_with(sample_prefix))
-    return images_[place] = name.blame([&] { return load_image(place); });
+  if (!place.starts_with(sample_prefix)) return images_[place] = load_image(place);
   const std::string file = "assets/samples/" + place.substr(sample_prefix.size());
   if (!is_embedded(file) || !has_image_extension(file))
-    name.refuse(std::format("there is no {}; assets/samples holds the samples", place));
+    throw Error(std::format("there is no {}; assets/samples holds the samples", place));
   return images_[place] = decode_image(embedded_file(file), place);
+}
+
+Image SceneReader::load_named_by(const Field& name) {
+  return name.blame([&] { return load(locate(name.text())); });
 }
 
 Step SceneReader::read_step(const Field& table) {
@@ -120,7 +122,7 @@ Step SceneReader::read_step(const Field& table) {
         if (step.version != best_version) find_version(operation.name, step.version);
       } else if (parameter != operation.parameters.end() &&
                  parameter->type == Parameter::Type::image) {
-        parameter->validate(step.arguments[key] = load(setting));
+        parameter->validate(step.arguments[key] = load_named_by(setting));
       } else if (key != "op") {
         set_by_name(step, key, setting.as_written());
       }

@@ -22,9 +22,12 @@ class SceneReader {
   /// The scene of a whole file.
   SavedScene read_file(const Field& whole);
 
+  /// A sample, or a whole path.
+  Image load(const std::string& place);
+
  private:
   [[nodiscard]] std::string locate(const std::string& name) const;
-  Image load(const Field& name);
+  Image load_named_by(const Field& name);
   Step read_step(const Field& table);
   std::vector<Step> read_chain(const Field& chain);
 

@@ -245,8 +245,7 @@ void Application::draw_work_area(ImVec2 corner, ImVec2 size) {
   if (navigation.page == Page::picture) {
     // For a class, the comparison matters more than the picture that it is of.
     const bool has_audience = appearance_.is_presenting || classroom_.lesson() != nullptr;
-    const bool is_tall =
-        has_audience && navigation.picture_tab == Navigation::PictureTab::comparison;
+    const bool is_tall = has_audience && navigation.shows_comparison();
     height -=
         std::round(is_tall ? size.y * 0.72F : std::clamp(size.y * 0.35F, scaled(236), scaled(290)));
     panel("image", corner, {size.x, height}, {0, 0}, [&] { image_panel_.draw(playground_); });

@@ -128,14 +128,34 @@ TEST_F(WindowLessons, AnEditIsFollowedAndAMistakeLeavesAllAsItWas) {
   press("End");
   lesson_file(question + std::string("size = \"5K\"\n"));
   until("the message", [&] { return playground().notice.is_error(); });
+  press("Home");
+  press("End");
+  settle();
   EXPECT_THAT(playground().notice.message(), HasSubstr(file + ", line 19: size must be Native, "));
   EXPECT_EQ(classroom().step().title, "Second");
+  EXPECT_TRUE(playground().notice.is_error()) << "a step must not dismiss it";
   EXPECT_EQ(playground().documents.current().title, "Rocket");
 
   lesson_file(question + std::string("image = \"sample:chelsea.png\"\n"));
   until("the edit", [&] { return playground().documents.current().title == "Chelsea"; });
   EXPECT_FALSE(playground().notice.visible());
   EXPECT_EQ(classroom().step().title, "Second");
+}
+
+TEST_F(WindowLessons, AQuestionsFigureStaysWhatItWasWhenThePictureChanges) {
+  start({.files = {lesson_file(R"([[step]]
+title = ""
+text = ""
+chain = { op = "grey", kernel = "naive" }
+predict = { question = "{blocks}", answer = "{blocks}", image = "sample:coffee.png" })")},
+         .device = {},
+         .step = {},
+         .window_size = {}});
+  await_step();
+  press("Next");
+  await_step();
+  ASSERT_EQ(classroom().asked_figures.size(), 1U);
+  EXPECT_EQ(classroom().asked_figures.begin()->second.number, 20 * 54);  // For 640 by 427.
 }
 
 TEST_F(WindowLessons, ATimeThatWasNotRecordedIsNotMadeUp) {

@@ -63,6 +63,14 @@ TEST_F(WindowScenes, TheViewsExplainTheSelectedStepOnItsOwnInput) {
   EXPECT_THAT(pages().warps.followed()->launch.kernel, HasSubstr("blur"));
 }
 
+TEST_F(WindowScenes, AComparisonIsDroppedWhenAnotherStepIsSelected) {
+  build_chain();
+  press("c");
+  EXPECT_FALSE(playground().comparison().entries().empty());
+  press("Tab");
+  EXPECT_TRUE(playground().comparison().entries().empty());
+}
+
 TEST_F(WindowScenes, ASavedSceneOpensAsItWas) {
   build_chain();
   click("chain/2");

@@ -51,7 +51,7 @@ TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
   }
   const auto instructions = [&](const char* name) {
     const StepReport* run =
-        playground().counts().newest([&](const Step& step) { return step.version == name; });
+        playground().counts().newest({}, [&](const Step& step) { return step.version == name; });
     if (run == nullptr) return std::nan("");
     return static_cast<double>(run->simulated.value_or(Simulated{}).total().instructions) /
            static_cast<double>(run->size.area());

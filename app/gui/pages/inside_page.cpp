@@ -80,7 +80,12 @@ void InsidePage::draw(const PageContext& context) {
     return;
   }
   pause();
-  if (subject.device.is_simulator()) draw_origin("Simulated", colours::warm);
+  if (context.playground->secrecy != Playground::Secrecy::none && !chosen.empty() &&
+      chosen != current->title) {
+    draw_origin(std::format("This run has no stage '{}'", chosen), colours::bad);
+  } else if (subject.device.is_simulator()) {
+    draw_origin("Simulated", colours::warm);
+  }
   draw_slide(*current, describe_origin(*context.playground->shown()));
 }
 

@@ -173,6 +173,8 @@ void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
   const auto is_found = [&](const CodeLine& line) {
     return !find.empty() && line.text.find(find) != std::string::npos;
   };
+  if (!find.empty() && std::ranges::none_of(lines, is_found))
+    text(std::format("No line here holds '{}'", find), colours::dim);
   const FontScope font(FontScope::code, FontScope::Weight::fixed_width);
   const Margin margin(counts);
   margin.draw_headings();

@@ -84,7 +84,8 @@ void draw_parameter(Playground& playground, FileDialog& dialog, const Parameter&
       }
       return;
     case Parameter::Type::point:
-      text(to_string(value) + ": drag the patch", colours::accent);
+      text(to_string(value) + (&parameter == scene.dragged_parameter() ? ": drag the patch" : ""),
+           colours::accent);
       break;
     case Parameter::Type::image:
       draw_image_parameter(playground, dialog, parameter, std::get<Image>(value));

@@ -36,7 +36,9 @@ StepText compose(const Desk& desk, Inquirer& inquirer) {
   using enum FontScope::Weight;
   const LessonStep& step = desk.classroom.step();
   const Device device = desk.playground.scene.device();
-  const Figures before(desk.playground, inquirer, step.scene);
+  Figures before(desk.playground, inquirer, step.scene);
+  before.memory = &desk.classroom.asked_figures;
+  before.is_past = desk.classroom.is_revealed();
   StepText text;
   if (!desk.classroom.is_revealed()) text.above.emplace_back(step.text, before, device, regular);
   if (!step.prediction) return text;

@@ -3,6 +3,7 @@
 
 #include "classroom/settings.hpp"
 #include "gui/state/classroom.hpp"
+#include "gui/state/descriptions.hpp"
 #include "gui/state/inquirer.hpp"
 #include "gui/state/playground.hpp"
 
@@ -57,10 +58,5 @@ void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts, i
 void draw_status_bar(Playground& playground, const std::string& pixel_readout);
 /// The notice, or why there is no result, over the panels and above `foot`.
 void draw_message(Playground& playground, ImVec2 foot, float width);
-
-/// "tonemap fused → blur tensor".
-std::string describe_steps(const std::vector<Step>& steps);
-/// "Measured on NVIDIA H200, 3840×2160", or "Simulated, 600×400".
-std::string describe_origin(const StepReport& report);
 
 }  // namespace warplens::gui

@@ -85,10 +85,11 @@ Ladder ladder_of(const Playground& playground, size_t index) {
   for (const Version& version : versions_of(asked.operation)) {
     if (!version.needs_gpu() || !why_not_on(Device::simulator(), version).empty()) continue;
     Ladder::Rung& rung = ladder.rungs.emplace_back(&version);
-    const StepReport* run = playground.counts().newest([&](const Step& step) {
-      return step.operation == asked.operation && step.version == version.name &&
-             step.arguments == asked.arguments;
-    });
+    const StepReport* run = playground.counts().newest(
+        std::span(playground.asked_steps()).first(index), [&](const Step& step) {
+          return step.operation == asked.operation && step.version == version.name &&
+                 step.arguments == asked.arguments;
+        });
     if (playground.secrecy == Playground::Secrecy::in_lesson && run == nullptr) continue;
     if (playground.secrecy == Playground::Secrecy::asking && &version != ladder.shown) continue;
     if (record.microseconds.contains(version.name))

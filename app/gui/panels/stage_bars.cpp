@@ -57,7 +57,7 @@ float draw_stages(const std::vector<TimingHistory::Stage>& stages) {
 ExportedChart export_stages(const Playground& playground) {
   const std::vector<TimingHistory::Stage>& stages = playground.history().stages();
   ExportedChart chart{"Stages of " + describe_steps(playground.asked_steps()),
-                      describe_origin(playground.run()[0]),
+                      describe_origin(playground.run()),
                       {{"stage", "kind", "microseconds", "spread", "runs"}},
                       [stages] { draw_stages(stages); }};
   for (const auto& stage : stages) {

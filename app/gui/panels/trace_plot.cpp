@@ -47,23 +47,29 @@ void draw_runs(const std::deque<TimingHistory::Point>& trace) {
   ImPlot::EndPlot();
 }
 
+ExportedChart export_trace(const Playground& playground) {
+  const std::deque<TimingHistory::Point>& trace = playground.history().trace();
+  ExportedChart chart{
+      "Recent runs of", "", {{"run", "version", "microseconds", "origin"}}, [trace] {
+        draw_runs(trace);
+      }};
+  for (const StepReport& step : playground.run())
+    chart.title += (&step == playground.run().data() ? " " : " → ") + step.step.operation;
+  for (const TimingHistory::Point& point : trace) {
+    chart.table.rows.push_back({static_cast<double>(chart.table.rows.size() + 1), point.versions,
+                                point.microseconds, point.origin});
+    if (chart.origin.find(point.origin) == std::string::npos)
+      chart.origin += (chart.origin.empty() ? "" : "; ") + point.origin;
+  }
+  return chart;
+}
+
 }  // namespace
 
 void draw_trace(const Playground& playground) {
-  const std::deque<TimingHistory::Point>& trace = playground.history().trace();
-  draw_runs(trace);
+  draw_runs(playground.history().trace());
   explain("trace", "The time of each recent run. It goes on across a change of version.");
-  offer_export([&] {
-    ExportedChart chart{"Recent runs of " + playground.shown()->step.operation,
-                        describe_origin(*playground.shown()),
-                        {{"run", "version", "microseconds"}},
-                        [trace] { draw_runs(trace); }};
-    for (const TimingHistory::Point& point : trace) {
-      chart.table.rows.push_back(
-          {static_cast<double>(chart.table.rows.size() + 1), point.versions, point.microseconds});
-    }
-    return chart;
-  });
+  offer_export([&] { return export_trace(playground); });
 }
 
 }  // namespace warplens::gui

@@ -19,7 +19,7 @@ void Classroom::open(const std::vector<std::filesystem::path>& files, size_t fir
   if (std::ranges::none_of(files, is_scene_or_lesson)) {
     playground_->documents.open(files);
   } else if (files.size() == 1) {
-    read(files[0], first_step, false);
+    read(files[0], first_step);
   } else {
     playground_->notice.fail("A scene or a lesson opens by itself, and not with other files");
   }
@@ -29,7 +29,7 @@ void Classroom::open_shipped(const ShippedLesson& shipped, size_t first_step) {
   playground_->documents.read_in_background([this, &shipped, first_step]() -> TaskQueue::Ending {
     return [this, first_step, lesson = shipped.load()] {
       file_.clear();
-      begin(lesson, first_step, false);
+      begin(lesson, first_step);
     };
   });
 }
@@ -38,7 +38,7 @@ void Classroom::copy(const ShippedLesson& shipped, const std::filesystem::path& 
   playground_->documents.write_in_background([this, &shipped, file]() -> TaskQueue::Ending {
     write_file_atomically(file, shipped.text());
     return [this, file] {
-      read(file, 0, false);
+      read(file, 0);
       playground_->notice.inform(std::format("Edit {}, and the window follows", file.string()));
     };
   });
@@ -58,10 +58,22 @@ void Classroom::save_scene(const std::filesystem::path& file) {
 void Classroom::follow_file() {
   if (file_.empty() || time_of_writing(file_) == written_at_) return;
   written_at_ = time_of_writing(file_);
-  read(file_, index_, is_revealed_);
+  playground_->documents.read_in_background([this, file = file_]() -> TaskQueue::Ending {
+    auto content = load_lesson_or_scene(file);
+    if (!std::holds_alternative<Lesson>(content))
+      throw Error(file.string() + " is no longer a lesson");
+    // The key that woke the window may have moved on, or closed the lesson.
+    return [this, file, lesson = std::get<Lesson>(std::move(content))] {
+      if (file == file_) begin(lesson, index_, is_revealed_);
+    };
+  });
 }
 
-void Classroom::read(const std::filesystem::path& file, size_t first_step, bool revealed) {
+void Classroom::dismiss_error() {
+  if (playground_->notice.is_error()) playground_->notice.dismiss();
+}
+
+void Classroom::read(const std::filesystem::path& file, size_t first_step) {
   playground_->documents.read_in_background([=, this]() -> TaskQueue::Ending {
     const auto written_at = time_of_writing(file);
     return [=, this, content = load_lesson_or_scene(file)] {
@@ -69,9 +81,10 @@ void Classroom::read(const std::filesystem::path& file, size_t first_step, bool 
       if (const auto* lesson = std::get_if<Lesson>(&content)) {
         file_ = file;
         written_at_ = written_at;
-        begin(*lesson, first_step, revealed);
+        begin(*lesson, first_step);
         return;
       }
+      dismiss_error();
       close_lesson();
       playground_->open(std::get<SavedScene>(content));
     };
@@ -79,6 +92,8 @@ void Classroom::read(const std::filesystem::path& file, size_t first_step, bool 
 }
 
 void Classroom::begin(Lesson lesson, size_t first_step, bool revealed) {
+  dismiss_error();
+  asked_figures.clear();
   lesson_ = std::make_shared<const Lesson>(std::move(lesson));
   const size_t count = lesson_->steps.size();
   go_to(std::min(first_step, count - 1), revealed);

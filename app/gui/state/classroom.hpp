@@ -1,7 +1,7 @@
 #pragma once
 
 #include "classroom/lesson.hpp"
-#include "gui/state/playground.hpp"
+#include "gui/state/figures.hpp"
 
 namespace warplens::gui {
 
@@ -39,12 +39,15 @@ class Classroom {
 
   /// The choice that the class has made.
   std::optional<size_t> guess;
+  /// As they stood when a question was asked.
+  std::map<const Figure*, FigureValue> asked_figures;
   /// In place of the lesson's text.
   bool shows_controls = false;
 
  private:
-  void read(const std::filesystem::path& file, size_t first_step, bool revealed);
-  void begin(Lesson lesson, size_t first_step, bool revealed);
+  void read(const std::filesystem::path& file, size_t first_step);
+  void begin(Lesson lesson, size_t first_step, bool revealed = false);
+  void dismiss_error();
 
   Playground* playground_;
   std::shared_ptr<const Lesson> lesson_;

@@ -55,6 +55,17 @@ std::string key_of(const Request& request) {
 }  // namespace
 
 FigureValue Figures::value_of(const Figure& figure) const {
+  if (is_past) {
+    if (memory->contains(&figure)) return memory->at(&figure);
+    // Its run is no longer on screen, and perhaps not even its picture.
+    if (figure.kind != Figure::Kind::card) return {State::known, "…"};
+  }
+  FigureValue value = work_out(figure);
+  if (memory != nullptr && value.state == State::known) (*memory)[&figure] = value;
+  return value;
+}
+
+FigureValue Figures::work_out(const Figure& figure) const {
   try {
     if (figure.kind == Figure::Kind::card) return card_property(figure.property);
     if (!playground_->is_current()) return {};
@@ -85,11 +96,13 @@ FigureValue Figures::quantity_of(const Figure& figure) const {
   const Device device = playground_->scene.device();
   std::vector<Step> steps;
   for (const Step& step : figure.steps) {
-    const bool is_open = step.version == best_version && step.stage_versions.empty();
-    steps.push_back(resolve(step, is_open ? device : Device::gpu(0)));
+    Scene scene = playground_->scene;
+    scene.adopt(step);
+    steps.push_back(step.version == best_version ? scene.step() : resolve(step, Device::gpu(0)));
   }
   const Quantity& quantity = *figure.quantity;
-  const bool beside_record = !device.is_gpu() && std::ranges::any_of(steps, runs_on_gpu);
+  const bool beside_record = !device.is_gpu() && (std::ranges::any_of(steps, runs_on_gpu) ||
+                                                  playground_->navigation.shows_comparison());
   std::vector<FigureValue> values;
   for (const Step& step : steps) {
     switch (quantity.source) {
@@ -113,8 +126,7 @@ FigureValue Figures::quantity_of(const Figure& figure) const {
 FigureValue Figures::timed(const Quantity& quantity, const Step& step, bool beside_record) const {
   if (beside_record && runs_on_gpu(step)) return from_record(quantity, step);
   const Navigation& navigation = playground_->navigation;
-  if (navigation.page == Page::picture &&
-      navigation.picture_tab == Navigation::PictureTab::comparison) {
+  if (navigation.shows_comparison()) {
     for (const Comparison::Entry& entry : playground_->comparison().entries()) {
       if (entry.report && entry.report->step == step) return value_from(quantity, *entry.report);
     }
@@ -150,10 +162,11 @@ FigureValue Figures::timed(const Quantity& quantity, const Step& step, bool besi
 
 FigureValue Figures::counted(const Quantity& quantity, const Step& step) const {
   if (!runs_on_gpu(step)) throw Error(step.version + " has no kernels");
-  const StepReport* known =
-      playground_->counts().newest([&](const Step& run) { return run == step; });
-  if (known != nullptr && playground_->is_simulated()) return value_from(quantity, *known);
   Request request = request_for(step);
+  const StepReport* known =
+      playground_->counts().newest(std::span(request.steps).first(scene_->selected),
+                                   [&](const Step& run) { return run == step; });
+  if (known != nullptr && playground_->is_simulated()) return value_from(quantity, *known);
   request.input = playground_->documents.current().original;
   request.device = Device::simulator();
   request.simulation = {.checks = false, .count = true};

@@ -38,7 +38,12 @@ class Figures {
 
   [[nodiscard]] FigureValue value_of(const Figure& figure) const;
 
+  /// For a question, whose figures stay as they were asked once its answer has changed the scene.
+  std::map<const Figure*, FigureValue>* memory = nullptr;
+  bool is_past = false;
+
  private:
+  [[nodiscard]] FigureValue work_out(const Figure& figure) const;
   [[nodiscard]] FigureValue card_property(const std::string& name) const;
   [[nodiscard]] FigureValue quantity_of(const Figure& figure) const;
   /// `beside_record` times the CPU on the record's work, so that the two compare.

@@ -36,14 +36,13 @@ void Playground::on_opened(const std::string& operation, const Arguments& argume
 
 void Playground::open(const SavedScene& saved) {
   documents.open(saved, [this, saved] {
-    if (notice.is_error() && !run_.empty()) notice.dismiss();
     keep_operation = false;
     taken_from_picture_.clear();
     scene.adopt_chain(saved.chain, saved.selected);
     navigation = saved.navigation;
     view.mode = saved.framing.mode;
     wanted_framing_ = saved.framing;
-    if (navigation.picture_tab != Navigation::PictureTab::comparison) {
+    if (!navigation.shows_comparison()) {
       comparison_ = {};
       compared_run_ = 0;
     } else if (!comparison_.describes(scene, documents.current().working)) {
@@ -108,7 +107,10 @@ std::optional<Seconds> Playground::submit_what_is_due() {
     awaited_result_ = engine_.submit(make_request(false), false);
     under_way_[awaited_result_] = submitted_;
     live_run_ = compared_run_ = 0;
-    if (!comparison_.describes(scene, input)) comparison_ = {};
+  }
+  if (!comparison_.describes(scene, input)) {
+    comparison_ = {};
+    compared_run_ = 0;
   }
   save_if_ready();
   if (!is_behind() && wanted_framing_) {
@@ -250,7 +252,9 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
   selected_input_ = {};
   shown_result_ = ticket;
   shown_input_ = work.input;
-  for (size_t i = 0; i < run_.size(); ++i) counts_.add(run_[i], work.input, work.steps[i]);
+  for (size_t i = 0; i < run_.size(); ++i)
+    counts_.add(run_[i], work.input,
+                {work.steps.begin(), work.steps.begin() + static_cast<ptrdiff_t>(i) + 1});
   display.show_reference({});
   show(run_, true);
 }

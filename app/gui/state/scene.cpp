@@ -1,6 +1,7 @@
 #include "gui/state/scene.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "engine/resolve.hpp"
@@ -89,8 +90,10 @@ bool Scene::needs_gpu() const {
 void Scene::adopt(const Step& step) {
   choose_operation(step.operation);
   choices() = step;
+  std::erase_if(choices().stage_versions,
+                [](const auto& choice) { return choice.second == best_version; });
   // With a stage chosen, the best version is the best that has that stage.
-  if (!step.stage_versions.empty()) choices().version = resolve(step, Device::gpu(0)).version;
+  if (!choices().stage_versions.empty()) choices().version = resolve(step, Device::gpu(0)).version;
 }
 
 void Scene::choose_version(const Version& version) {
@@ -107,6 +110,11 @@ void Scene::set_argument(const std::string& operation, const std::string& name, 
 }
 
 const Parameter* Scene::dragged_parameter() const {
+  // Once a later step has moved the pixels, a place on the screen is none of this step's.
+  for (const Link& later : std::span(links_).subspan(selected_ + 1)) {
+    if (!later.makes_picture() || find_operation(later.operation).outputs[0].size != nullptr)
+      return nullptr;
+  }
   const std::vector<Parameter>& parameters = operation().parameters;
   for (const Parameter::Type type : {Parameter::Type::point, Parameter::Type::image}) {
     const auto found = std::ranges::find(parameters, type, &Parameter::type);

@@ -4,6 +4,8 @@
 #include <format>
 #include <utility>
 
+#include "gui/state/descriptions.hpp"
+
 namespace warplens::gui {
 namespace {
 
@@ -21,7 +23,7 @@ void TimingHistory::add(const std::vector<StepReport>& run, double display_micro
     steps_.assign(run.size(), {});
     stages_.clear();
   }
-  Point point{"", run.back().version().kind};
+  Point point{"", describe_origin(run), run.back().version().kind};
   std::string work = std::to_string(run.front().source.id());
   for (size_t i = 0; i < run.size(); ++i) {
     append(steps_.at(i), run[i].total.median());

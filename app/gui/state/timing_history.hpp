@@ -22,6 +22,7 @@ class TimingHistory {
 
   struct Point {
     std::string versions;
+    std::string origin;
     Version::Kind kind = Version::Kind::cpu;
     double microseconds = 0;
   };
