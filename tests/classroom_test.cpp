@@ -98,7 +98,7 @@ TEST_F(ClassroomFiles, AMistakeInASceneIsPointedAt) {
                  "radius must be a whole number from 0 to 64");
   expect_mistake(scene + "[[chain]]\nop = \"blur\"\nsigma = nan", "sigma must be a number");
   expect_mistake(scene + "[[chain]]\nop = \"blur\"\nraduis = 4", "raduis");
-  expect_mistake(scene + "chain = { op = \"transpose\", kernel = \"tile\", block = 64 }",
+  expect_mistake(scene + R"(chain = { op = "transpose", kernel = "tile", block = 64 })",
                  "1024 threads");
   expect_mistake(scene + "chain = { op = \"grey\" }\nselected = 2", "from 1 to 1");
   expect_mistake(scene + "view = \"why/not\"", "unknown view 'not'");

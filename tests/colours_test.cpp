@@ -29,8 +29,9 @@ Triple transformed(const Matrix& matrix, const Triple& colour) {
 
 /// Over that of white.
 Triple xyz_of(ImVec4 colour, const Matrix& vision) {
-  constexpr Matrix to_xyz{
-      {{0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0177, 0.1095, 0.8728}}};
+  constexpr Matrix to_xyz{{{0.4124 / 0.9505, 0.3576 / 0.9505, 0.1805 / 0.9505},
+                           {0.2126, 0.7152, 0.0722},
+                           {0.0177, 0.1095, 0.8728}}};
   const auto linear = [](double value) {
     return value > 0.04045 ? std::pow((value + 0.055) / 1.055, 2.4) : value / 12.92;
   };

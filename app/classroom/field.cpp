@@ -20,6 +20,7 @@ namespace {
 }  // namespace
 
 struct Field::Builder {
+  // NOLINTNEXTLINE(misc-no-recursion): the parser limits how deep a file may nest.
   static Field build(const toml::node& node, const std::string& file, std::string name) {
     Field field;
     field.file_ = file;
@@ -96,12 +97,16 @@ size_t Field::choice(const std::vector<std::string>& words) const {
 }
 
 std::string Field::as_written() const {
-  if (const auto* whole = std::get_if<int64_t>(&value_)) return std::to_string(*whole);
-  if (const auto* real = std::get_if<double>(&value_)) return std::format("{}", *real);
-  if (const auto* words = std::get_if<std::string>(&value_)) return *words;
-  if (shape_ != Shape::list) expect("a number, or text in quotes");
+  const auto written = [](const Field& field) {
+    if (const auto* whole = std::get_if<int64_t>(&field.value_)) return std::to_string(*whole);
+    if (const auto* real = std::get_if<double>(&field.value_)) return std::format("{}", *real);
+    if (!std::holds_alternative<std::string>(field.value_))
+      field.expect("a number, or text in quotes");
+    return field.text();
+  };
+  if (shape_ != Shape::list) return written(*this);
   std::string joined;
-  for (const Field& item : children_) joined += (joined.empty() ? "" : ",") + item.as_written();
+  for (const Field& item : children_) joined += (joined.empty() ? "" : ",") + written(item);
   return joined;
 }
 

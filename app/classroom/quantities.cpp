@@ -4,6 +4,8 @@
 #include <cmath>
 #include <format>
 
+#include "core/errors.hpp"
+
 namespace warplens {
 namespace {
 

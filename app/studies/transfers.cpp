@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 #include <format>
 #include <memory>
@@ -32,9 +33,15 @@ double copy_rate(void* to, const void* from, Device gpu) {
   return gigabytes_per_second(frame_bytes, times.median());
 }
 
-/// Uploads, maps and downloads the frame in `parts`, each on a stream and a row of its own.
-/// Returns the milliseconds of the whole.
-double add_timeline(Chart& chart, int parts, uchar4* on_host, uchar4* on_gpu) {
+/// For each part, the milliseconds at which its upload began, and its three stages ended.
+using Timeline = std::vector<std::array<float, 4>>;
+
+float end_of(const Timeline& timeline) {
+  return std::ranges::max(timeline, {}, [](const auto& times) { return times[3]; })[3];
+}
+
+/// Uploads, maps and downloads the frame in `parts`, each on a stream of its own.
+Timeline time_in_parts(int parts, uchar4* on_host, uchar4* on_gpu) {
   using Stream = std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)>;
   using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
   std::vector<Stream> streams;
@@ -44,41 +51,48 @@ double add_timeline(Chart& chart, int parts, uchar4* on_host, uchar4* on_gpu) {
     for (int i = 0; i < 4; ++i) events.push_back(make_owned(cudaEventCreate, cudaEventDestroy));
   }
   const int pixels = frame_pixels / parts;
-  for (int round = 0; round < 2; ++round) {  // The first warms up.
-    for (int part = 0; part < parts; ++part) {
-      cudaStream_t stream = streams[part].get();
-      const auto mark = [&](int i) {
-        check_cuda(cudaEventRecord(events[4 * part + i].get(), stream));
-      };
-      const auto copy = [&](uchar4* to, const uchar4* from) {
-        check_cuda(cudaMemcpyAsync(to + part * pixels, from + part * pixels, frame_bytes / parts,
-                                   cudaMemcpyDefault, stream));
-      };
-      // Uploads share one engine. Waiting here keeps the queueing out of their bars.
-      if (part > 0) check_cuda(cudaStreamWaitEvent(stream, events[4 * part - 3].get()));
-      mark(0);
-      copy(on_gpu, on_host);
-      mark(1);
-      enqueue_heavy_map(stream, {on_gpu + part * pixels, pixels});
-      mark(2);
-      copy(on_host, on_gpu);
-      mark(3);
-    }
-    for (const Stream& stream : streams) check_cuda(cudaStreamSynchronize(stream.get()));
-  }
-
-  float end = 0;
   for (int part = 0; part < parts; ++part) {
-    std::array<float, 4> times{};
-    for (int i = 0; i < 4; ++i)
-      check_cuda(cudaEventElapsedTime(&times[i], events[0].get(), events[4 * part + i].get()));
+    cudaStream_t stream = streams[part].get();
+    const auto mark = [&](int i) {
+      check_cuda(cudaEventRecord(events[4 * part + i].get(), stream));
+    };
+    const auto copy = [&](uchar4* to, const uchar4* from) {
+      check_cuda(cudaMemcpyAsync(to + part * pixels, from + part * pixels, frame_bytes / parts,
+                                 cudaMemcpyDefault, stream));
+    };
+    // Uploads share one engine. Waiting here keeps the queueing out of their bars.
+    if (part > 0) check_cuda(cudaStreamWaitEvent(stream, events[4 * part - 3].get()));
+    mark(0);
+    copy(on_gpu, on_host);
+    mark(1);
+    enqueue_heavy_map(stream, {on_gpu + part * pixels, pixels});
+    mark(2);
+    copy(on_host, on_gpu);
+    mark(3);
+  }
+  for (const Stream& stream : streams) check_cuda(cudaStreamSynchronize(stream.get()));
+
+  Timeline timeline(parts);
+  for (int i = 0; i < 4 * parts; ++i)
+    check_cuda(cudaEventElapsedTime(&timeline[i / 4][i % 4], events[0].get(), events[i].get()));
+  return timeline;
+}
+
+/// Adds a row for each part, and returns the milliseconds of the whole.
+double add_timeline(Chart& chart, int parts, uchar4* on_host, uchar4* on_gpu) {
+  // The median of several, since the window's own drawing can get in the way of one.
+  std::array<Timeline, 9> runs;
+  for (Timeline& run : runs) run = time_in_parts(parts, on_host, on_gpu);
+  std::ranges::sort(runs, {}, end_of);
+  const Timeline& median = runs[runs.size() / 2];
+  for (int part = 0; part < parts; ++part) {
     for (int i = 0; i < 3; ++i)
-      chart.series[i].add(times[i + 1], static_cast<double>(chart.rows.size()), "", times[i]);
+      chart.series[i].add(median[part][i + 1], static_cast<double>(chart.rows.size()), "",
+                          median[part][i]);
     chart.rows.push_back(parts == 1 ? "one stream"
                                     : std::format("stream {} of {}", part + 1, parts));
-    end = std::max(end, times[3]);
   }
-  return end;
+  return end_of(median);
 }
 
 }  // namespace

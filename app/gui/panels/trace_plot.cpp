@@ -16,7 +16,7 @@ void draw_stretch(const std::deque<TimingHistory::Point>& trace, size_t begin, s
     runs.push_back(static_cast<double>(TimingHistory::length - trace.size() + i));
     times.values.push_back(trace[i].microseconds);
   }
-  const std::string& name = trace[begin].versions;
+  const std::string name = shortened(trace[begin].versions, ImPlot::GetPlotSize().x - scaled(8));
   const ImVec4 colour = colours::of(trace[begin].kind);
   ImPlot::SetNextLineStyle(colour);
   if (runs.size() < 3) ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, scaled(2), colour, 0);
