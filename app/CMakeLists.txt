@@ -5,15 +5,17 @@ add_subdirectory(io)
 add_subdirectory(worker)
 add_subdirectory(studies)
 add_subdirectory(classroom)
+add_subdirectory(workshop)
 add_subdirectory(gui)
 add_subdirectory(cli)
 
 # No pixel loop lies in these, and full optimisation would only lengthen the first build.
-foreach(glue warplens_worker warplens_studies warplens_classroom warplens_gui warplens_cli)
+foreach(glue warplens_worker warplens_studies warplens_classroom warplens_workshop warplens_gui warplens_cli)
   target_compile_options(${glue} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 endforeach()
 
 add_executable(warplens main.cpp)
 target_link_libraries(warplens PRIVATE warplens_cli warplens_kernels)
 add_dependencies(warplens warplens_simulator)
-set_target_properties(warplens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# A user's kernel is a library that calls back into the program.
+set_target_properties(warplens PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -14,7 +14,7 @@ target_link_libraries(warplens_tests PRIVATE
   nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs X11::X11)
 # Beside the program, which the command-line tests start.
 set_target_properties(warplens_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  UNITY_BUILD_BATCH_SIZE 7)
+  ENABLE_EXPORTS ON UNITY_BUILD_BATCH_SIZE 7)
 add_dependencies(warplens_tests warplens)
 gtest_discover_tests(warplens_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES TIMEOUT 600)

@@ -86,7 +86,7 @@ TEST(Checker, FindsOneWrongSample) {
   Checker().check(report);
   EXPECT_EQ(report.steps[0].verdict.state, Verdict::State::differs);
   EXPECT_THAT(report.steps[0].verdict.detail,
-              HasSubstr("1 of 12288 samples differ; the first, at (5, 7)"));
+              HasSubstr("1 of 3072 pixels differ; the first, at (5, 7)"));
 }
 
 TEST(Checker, SamplesALargeMatchAndStillFindsFaults) {

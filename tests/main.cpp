@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "support/process.hpp"
+#include "io/files.hpp"
 #include "worker/serve.hpp"
 
 int main(int argc, char** argv) {
@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
     return 0;
   }
   // No test is to read or change the settings of whoever runs it.
-  const warplens::test::TemporaryFolder settings;
+  const warplens::TemporaryFolder settings;
   setenv("XDG_CONFIG_HOME", settings.path().c_str(), 1);
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();

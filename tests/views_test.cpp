@@ -1,12 +1,13 @@
 // The data behind the window's views, held to known values.
 #include <numeric>
 
-#include "embedded/kernel_sources.hpp"
+#include "embedded/embedded.hpp"
 #include "engine/pixel_trace.hpp"
 #include "gui/pages/code_text.hpp"
 #include "gui/pages/lane_diagram.hpp"
 #include "io/image_files.hpp"
 #include "support/images.hpp"
+#include "workshop/kernel_sources.hpp"
 
 namespace warplens::test {
 namespace {

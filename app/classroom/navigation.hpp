@@ -37,6 +37,7 @@ inline constexpr std::array source_tabs{
     PageName{"code", "Code", "The file that was built, with the simulator's counts"},
     PageName{"diff", "Changes", "What this rung changes in the one below"},
     PageName{"ptx", "PTX", "What the compiler made of it"},
+    PageName{"edit", "Edit", "A file of your own, which is built and run when it is saved"},
 };
 
 inline constexpr std::array why_tabs{
@@ -79,8 +80,12 @@ struct Navigation {
   [[nodiscard]] bool shows_comparison() const {
     return page == Page::picture && picture_tab == PictureTab::comparison;
   }
+  [[nodiscard]] bool shows_editor() const {
+    return page == Page::source && source_tab + 1 == source_tabs.size();
+  }
+  [[nodiscard]] bool shows_picture() const { return page == Page::picture || shows_editor(); }
   [[nodiscard]] bool shows_live_times() const {
-    return page == Page::picture ||
+    return shows_picture() ||
            (page == Page::why && why_tabs.at(why_tab).word == std::string_view("amdahl"));
   }
 

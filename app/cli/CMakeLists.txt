@@ -11,6 +11,7 @@ add_library(warplens_cli STATIC
   json_output.cpp
   list.cpp
   options.cpp
+  own_kernels.cpp
   progress_line.cpp
   speed_table.cpp
   studies.cpp

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/own_kernels.hpp"
 #include "core/errors.hpp"
 #include "worker/serve.hpp"
 
@@ -20,14 +21,15 @@ void add_settings(CLI::App& command, std::vector<std::string>& settings, int& bl
 }
 
 void add_step(CLI::App& command, StepOptions& step) {
-  command.add_option("--kernel", step.version, "The version to run")->capture_default_str();
+  command.add_option("--kernel", step.version, "The version to run, or a .cu file of your own")
+      ->capture_default_str();
   add_settings(command, step.settings, step.block_size);
 }
 
 void add_selection(CLI::App& command, std::vector<std::string>& operations,
                    std::vector<std::string>& versions) {
   command.add_option("OP", operations, "Operations; all of them by default");
-  command.add_option("--kernel", versions, "Only this version; may be repeated")
+  command.add_option("--kernel", versions, "Only this version or .cu file; may be repeated")
       ->allow_extra_args(false);
 }
 
@@ -36,13 +38,13 @@ void add_simulator(CLI::App& command, SimulatorOptions& options) {
                    "On the simulator, look for no races or uninitialised reads");
   command
       .add_option("--deadline", options.deadline,
-                  "On the simulator, fail a run after these seconds")
+                  "On the simulator, or for a kernel of your own, fail a run after these seconds")
       ->check(CLI::Range(0.001, 1e6));
 }
 
 void describe(CLI::App& command, WindowOptions& options) {
-  CLI::Option* files = command.add_option("FILE", options.files,
-                                          "Images, or a scene or a lesson, to open in the window");
+  CLI::Option* files = command.add_option(
+      "FILE", options.files, "Images, a scene, a lesson or .cu files, to open in the window");
   command.add_option("--op", options.operation, "The filter to start with");
   add_step(command, options.step);
   command.add_option("--view", options.view,
@@ -174,19 +176,34 @@ int parse_and_run(int argc, char** argv) {
   CheckOptions checking;
   XrayOptions xraying;
   bool list_as_json = false;
-  describe(add_command("apply", "Filter image files", [&] { return cli::apply(applying, device); }),
+  describe(add_command("apply", "Filter image files",
+                       [&] {
+                         build_if_own(applying.step.version, {applying.operation}, device);
+                         return cli::apply(applying, device);
+                       }),
            applying);
   describe(add_command("batch", "Run a scene's chain over image files",
                        [&] { return batch(batching, device); }),
            batching);
-  describe(
-      add_command("bench", "Time versions on seeded data", [&] { return bench(benching, device); }),
-      benching);
+  describe(add_command("bench", "Time versions on seeded data",
+                       [&] {
+                         for (std::string& kernel : benching.versions)
+                           build_if_own(kernel, benching.operations, device);
+                         return bench(benching, device);
+                       }),
+           benching);
   describe(add_command("check", "Hold every version against the reference",
-                       [&] { return check(checking, device); }),
+                       [&] {
+                         for (std::string& kernel : checking.versions)
+                           build_if_own(kernel, checking.operations, device);
+                         return check(checking, device);
+                       }),
            checking);
   describe(add_command("xray", "Count what a version's kernels do, on the simulator",
-                       [&] { return xray(xraying, device); }),
+                       [&] {
+                         build_if_own(xraying.step.version, {xraying.operation}, "sim");
+                         return xray(xraying, device);
+                       }),
            xraying);
   add_command("list", "Name the operations, versions and parameters", [&] {
     return list(list_as_json);

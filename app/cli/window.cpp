@@ -8,6 +8,7 @@
 #include "engine/resolve.hpp"
 #include "gui/application.hpp"
 #include "io/image_files.hpp"
+#include "workshop/own_version.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -37,7 +38,10 @@ void choose_lesson(const WindowOptions& options, gui::Start& start) {
   if (!sets_the_scene && options.lesson_step > 1) throw UsageError("--step needs a lesson");
 }
 
-gui::Start make_start(const WindowOptions& options, const std::string& device_name) {
+gui::Start make_start(WindowOptions options, const std::string& device_name) {
+  // The window builds it, and goes on watching it.
+  if (is_own_kernel(options.step.version))
+    options.files.push_back(std::exchange(options.step.version, best_version));
   gui::Start start;
   start.files.assign(options.files.begin(), options.files.end());
   if (device_name != "auto") start.device = choose_device(device_name);

@@ -4,9 +4,9 @@
 #include <ranges>
 
 #include "cli/xray_output.hpp"
-#include "embedded/kernel_sources.hpp"
 #include "engine/xray.hpp"
 #include "simulator/wording.hpp"
+#include "workshop/kernel_sources.hpp"
 
 namespace warplens::cli {
 namespace {

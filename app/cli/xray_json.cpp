@@ -1,10 +1,10 @@
 #include <format>
 
 #include "cli/xray_output.hpp"
-#include "embedded/kernel_sources.hpp"
 #include "engine/xray.hpp"
 #include "simulator/lanes.hpp"
 #include "simulator/wording.hpp"
+#include "workshop/kernel_sources.hpp"
 
 namespace warplens::cli {
 namespace {

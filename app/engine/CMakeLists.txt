@@ -9,6 +9,7 @@ add_library(warplens_engine STATIC
   gpus.cpp
   inspector.cpp
   launches.cpp
+  mismatch_pattern.cpp
   occupancy.cpp
   pixel_trace.cpp
   report.cpp

@@ -72,6 +72,10 @@ Verdict Checker::judge(const StepReport& report, const CancelToken& cancel) {
       verdict.detail = operation.outputs[i].name + ": " + *mismatch;
     }
   }
+  if (!report.unsteadiness.empty()) {
+    verdict.state = Verdict::State::differs;
+    verdict.detail += (verdict.detail.empty() ? "" : "; ") + report.unsteadiness;
+  }
   return verdict;
 }
 

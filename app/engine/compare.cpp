@@ -1,10 +1,22 @@
 #include "engine/compare.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <format>
+#include <utility>
+
+#include "engine/mismatch_pattern.hpp"
 
 namespace warplens {
 namespace {
+
+bool was_written(const Image& image, int x, int y) {
+  const int size = bytes_per_pixel(image.format());
+  const auto* pixel = reinterpret_cast<const uint8_t*>(image.buffer().data() + y * image.pitch()) +
+                      size_t{1} * x * size;
+  return std::count(pixel, pixel + size, poison_for(image.format())) < size;
+}
 
 template <class Sample>
 std::optional<std::string> compare_samples(const Image& actual, const Image& expected,
@@ -17,15 +29,19 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
 
   int64_t wrong = 0;
   std::string first;
+  MismatchPattern pattern(actual.size());
   for (int y = 0; y < actual.size().height; ++y) {
     const Sample* ours = row_of(actual, y);
     const Sample* theirs = row_of(expected, y);
+    int last_wrong_x = -1;
     for (int64_t i = 0; i < row_samples; ++i) {
       const double is = ours[i];
       const double should_be = theirs[i];
       // Written so that a NaN fails.
       if (is == should_be || std::abs(is - should_be) <= tolerance.difference) continue;
       if (std::isnan(is)) tolerance.outlier_share = 0;
+      if (const auto x = static_cast<int>(i / channels); std::exchange(last_wrong_x, x) != x)
+        pattern.add(x, y, was_written(actual, x, y));
       if (wrong++ > 0) continue;
       first = std::format("the first, at ({}, {}), is {:.10g} and should be {:.10g}", i / channels,
                           y, is, should_be);
@@ -34,10 +50,24 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
   const int64_t samples = row_samples * actual.size().height;
   if (static_cast<double>(wrong) <= tolerance.outlier_share * static_cast<double>(samples))
     return {};
-  return std::format("{} of {} samples differ; {}", wrong, samples, first);
+  const bool is_picture = actual.format() != Format::floats && actual.format() != Format::integers;
+  const std::string shape = pattern.describe(is_picture);
+  return std::format("{} of {} {} differ; {}{}{}", pattern.count(), actual.size().area(),
+                     is_picture ? "pixels" : "values", first, shape.empty() ? "" : "; ", shape);
 }
 
 }  // namespace
+
+bool are_identical(const Image& one, const Image& other) {
+  if (one.size() != other.size() || one.format() != other.format()) return false;
+  const size_t row_bytes = size_t{1} * one.size().width * bytes_per_pixel(one.format());
+  for (int y = 0; y < one.size().height && row_bytes > 0; ++y) {
+    if (std::memcmp(one.buffer().data() + y * one.pitch(),
+                    other.buffer().data() + y * other.pitch(), row_bytes) != 0)
+      return false;
+  }
+  return true;
+}
 
 std::optional<std::string> find_mismatch(const Image& actual, const Image& expected,
                                          Tolerance tolerance) {

@@ -7,6 +7,13 @@
 
 namespace warplens {
 
+/// What a checked run's outputs are filled with beforehand. All ones is a NaN as a float, but as a
+/// byte it is white, which many pictures hold.
+constexpr uint8_t poison_for(Format format) { return format == Format::floats ? 0xff : 0xa5; }
+
+/// Of two host images, byte for byte.
+bool are_identical(const Image& one, const Image& other);
+
 /// How two host images of one shape differ beyond a tolerance, in words; nothing if they agree.
 std::optional<std::string> find_mismatch(const Image& actual, const Image& expected,
                                          Tolerance tolerance);

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "core/convert.hpp"
+#include "engine/compare.hpp"
 #include "engine/cpu_run.hpp"
 #include "engine/inspector.hpp"
 #include "engine/launches.hpp"
@@ -44,6 +45,30 @@ void take_samples(StepReport& report, const Request& request, auto& run, const L
     if (poison && (sample == 0 || request.check)) setup.poison();
     add_sample(report, run.time(launch));
   }
+}
+
+/// A race may give the right result in one run, and shows as a difference between several.
+std::string find_unsteadiness(const StepReport& report, GpuRun& run, const Launch& launch,
+                              const StepSetup& setup) {
+  const auto fetch = [&] {
+    std::vector<Image> outputs = setup.results();
+    for (Image& output : outputs) output = output.on(Device::cpu());
+    return outputs;
+  };
+  constexpr double longest_microseconds = 2e5;
+  if (report.total.median() > longest_microseconds) return "";
+  const std::vector<Image> first = fetch();
+  for (int again = 0; again < 2; ++again) {
+    setup.poison();
+    run.enqueue_untimed(launch);
+    const std::vector<Image> next = fetch();
+    for (size_t i = 0; i < first.size(); ++i) {
+      if (!are_identical(next[i], first[i]) &&
+          find_mismatch(next[i], first[i], report.version().tolerance(i)))
+        return "it differs between runs, which is the mark of a race";
+    }
+  }
+  return "";
 }
 
 void illustrate(StepReport& report, const Image& source) {
@@ -132,6 +157,7 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   StepReport report;
   report.step = step;
   report.size = source.size();
+  if (!report.version().prepare) throw UsageError(step.version + " runs only in a worker");
   report.device = report.version().needs_gpu() ? request.device : Device::cpu();
   report.cost = operation.cost(source.size(), step.arguments);
   const bool is_simulated = report.device.is_gpu() && simulator_ != nullptr;
@@ -206,6 +232,8 @@ void Engine::measure(StepReport& report, const Request& request, StepSetup& setu
   run.on_step = on_step;
   take_samples(report, request, run, launch, setup, cancel);
   run.on_step = {};
+  if (request.check && report.version().own)
+    report.unsteadiness = find_unsteadiness(report, run, launch, setup);
   if (timing.explain) report.launches = capture_launches(run, launch);
 }
 

@@ -94,6 +94,8 @@ struct StepReport {
   double copy_gigabytes_per_second = 0;
   std::vector<KernelLaunch> launches;
   Verdict verdict;
+  /// How two runs of a user's own version differed from each other; empty if they did not.
+  std::string unsteadiness;
   /// Where this is set, the times are the simulator's own and say nothing of a GPU.
   std::optional<Simulated> simulated;
 
@@ -138,6 +140,7 @@ struct Report {
   /// All that the simulator found, where a fault ended the run. Otherwise they are in the steps.
   std::vector<sim::Finding> findings = {};
   std::vector<StepReport> steps = {};
+  std::vector<Version> own_versions = {};  ///< For a request that has no steps.
 
   [[nodiscard]] bool done() const { return status == Status::done; }
 };

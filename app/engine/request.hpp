@@ -22,7 +22,8 @@ struct Step {
   std::string version = std::string(best_version);
   Arguments arguments = {};  ///< Any that are missing take their defaults.
   StageVersions stage_versions = {};
-  int block_size = 0;  ///< Zero for the version's own choice.
+  int block_size = 0;     ///< Zero for the version's own choice.
+  uint64_t revision = 0;  ///< Of the text of a user's own version. `resolve` fills it in.
 
   bool operator==(const Step&) const = default;
 };
@@ -54,6 +55,8 @@ struct Request {
   Device device;
   /// Each takes the picture of the one before, where it lies.
   std::vector<Step> steps;
+  /// For a worker, which loads them first. With no steps, it only says what they register.
+  std::vector<OwnKernel> own_kernels = {};
   Timing timing = {};
   bool check = false;
   /// Fill outputs and scratch with rubbish before a checked run. That would hide reads of
@@ -61,6 +64,8 @@ struct Request {
   bool poison = true;
   /// Bring the last picture to the host.
   bool download = false;
+  /// From a worker: send no images back.
+  bool times_only = false;
   /// Make a primitive's picture or plot.
   bool illustrate = false;
 

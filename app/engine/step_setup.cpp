@@ -1,5 +1,7 @@
 #include "engine/step_setup.hpp"
 
+#include "engine/compare.hpp"
+
 #include <algorithm>
 #include <format>
 #include <utility>
@@ -38,10 +40,7 @@ std::vector<Image> StepSetup::results() const {
 }
 
 void StepSetup::poison() const {
-  // All ones is a NaN as a float, but as a byte it is white, which many pictures hold.
-  for (const Image& output : binding_.outputs) {
-    output.buffer().fill(output.format() == Format::floats ? 0xff : 0xa5);
-  }
+  for (const Image& output : binding_.outputs) output.buffer().fill(poison_for(output.format()));
   for (const Buffer& buffer : scratch_) buffer.fill(0xa5);
 }
 

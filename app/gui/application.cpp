@@ -26,7 +26,7 @@ Window open_window(std::optional<Size> size) {
 }
 
 void on_drop(GLFWwindow* window, int count, const char** paths) {
-  static_cast<Classroom*>(glfwGetWindowUserPointer(window))->open({paths, paths + count});
+  static_cast<Desk*>(glfwGetWindowUserPointer(window))->open({paths, paths + count});
 }
 
 template <class Draw>
@@ -72,6 +72,7 @@ Application::Application(const Start& start)
       toolkit_(window_.handle()),
       playground_(glfwPostEmptyEvent),
       classroom_(playground_),
+      workbench_(playground_, glfwPostEmptyEvent),
       pages_(glfwPostEmptyEvent) {
   if (!start.window_size) window_.shrink_to_monitor();
   take_settings(start);
@@ -79,10 +80,10 @@ Application::Application(const Start& start)
   if (start.step) playground_.scene.adopt(*start.step);
   playground_.keep_operation = start.step.has_value();
   if (start.lesson != nullptr) classroom_.open_shipped(*start.lesson, start.lesson_step);
-  classroom_.open(start.files, start.lesson_step);
+  desk_.open(start.files, start.lesson_step);
 
   GLFWwindow* window = window_.handle();
-  glfwSetWindowUserPointer(window, &classroom_);
+  glfwSetWindowUserPointer(window, &desk_);
   glfwSetDropCallback(window, on_drop);
   glfwSetWindowSizeLimits(window, 800, 450, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSwapInterval(1);
@@ -175,6 +176,7 @@ void Application::follow_appearance() {
 void Application::draw() {
   classroom_.follow_file();
   playground_.take_results();
+  workbench_.update();
   follow_appearance();
   exporter_.write(playground_.documents, appearance_.theme);
   ImGui_ImplOpenGL3_NewFrame();
@@ -206,33 +208,32 @@ void Application::draw() {
 }
 
 void Application::draw_panels() {
-  const Desk desk{playground_, classroom_, appearance_, file_dialog_, gallery_};
   const bool has_lesson = classroom_.lesson() != nullptr;
   const ImVec2 all = ImGui::GetMainViewport()->Size;
   const float top = appearance_.is_presenting ? 0 : std::round(scaled(44));
   const float below_tabs = top + std::round(scaled(36));
   const float left = std::round(has_lesson ? std::max(scaled(350), all.x * 0.3F) : scaled(324));
   const float foot = all.y - std::round(scaled(27));
-  answer_toolbar_keys(desk);
+  answer_toolbar_keys(desk_);
   answer_version_keys(playground_);
-  if (top > 0) panel("toolbar", {0, 0}, {all.x, top - 1}, {14, 9}, [&] { draw_toolbar(desk); });
+  if (top > 0) panel("toolbar", {0, 0}, {all.x, top - 1}, {14, 9}, [&] { draw_toolbar(desk_); });
   if (has_lesson) {
     panel("lesson", {0, top}, {left - 1, foot - top - 1}, {14, 8},
-          [&] { draw_lesson(desk, pages_.inquirer); });
+          [&] { draw_lesson(desk_, pages_.inquirer); });
   } else {
     panel(
-        "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12},
-        [&] { draw_controls(playground_, file_dialog_); }, ImGuiWindowFlags_None);
+        "controls", {0, top}, {left - 1, foot - top - 1}, {14, 12}, [&] { draw_controls(desk_); },
+        ImGuiWindowFlags_None);
   }
   panel("pages", {left, top}, {all.x - left, below_tabs - top - 1}, {12, 5}, [&] {
     PageSet::draw_strip(playground_);
-    draw_window_buttons(desk);
+    draw_window_buttons(desk_);
   });
   draw_work_area({left, below_tabs}, {all.x - left, foot - below_tabs - 1});
   exporter_.ask_for_name(file_dialog_);
   panel("status", {0, foot}, {all.x, all.y - foot}, {14, 5}, [&] {
     draw_status_bar(playground_,
-                    playground_.navigation.page == Page::picture ? image_panel_.readout() : "");
+                    playground_.navigation.shows_picture() ? image_panel_.readout() : "");
     gallery_.draw(playground_.documents);
     file_dialog_.draw();
   });
@@ -251,6 +252,15 @@ void Application::draw_work_area(ImVec2 corner, ImVec2 size) {
     panel("image", corner, {size.x, height}, {0, 0}, [&] { image_panel_.draw(playground_); });
     panel("bottom", corner + ImVec2(0, height + 1), {size.x, size.y - height - 1}, {12, 10},
           [&] { draw_bottom_panel(playground_); });
+  } else if (navigation.shows_editor()) {
+    height = std::round(size.y * 0.66F);
+    const ImVec2 half(std::round(size.x * 0.55F), size.y - height - 1);
+    panel("edit", corner, {size.x, height}, {12, 10}, [&] { edit_page_.draw_editor(desk_); });
+    panel(
+        "outcome", corner + ImVec2(0, height + 1), half, {12, 10},
+        [&] { edit_page_.draw_outcome(desk_); }, ImGuiWindowFlags_None);
+    panel("image", corner + ImVec2(half.x + 1, height + 1), {size.x - half.x - 1, half.y}, {0, 0},
+          [&] { image_panel_.draw(playground_); });
   } else {
     panel("page", corner, size, {12, 10}, [&] { pages_.draw_page(playground_); });
   }
@@ -275,7 +285,8 @@ Image Application::screenshot_when_settled() {
     // A lesson may show a refusal on purpose.
     if (!playground_.run_problem().empty() && classroom_.lesson() == nullptr)
       throw Error(playground_.run_problem());
-    if (!enough && playground_.is_settled() && !pages_.inquirer.is_busy()) {
+    if (!enough && playground_.is_settled() && !workbench_.is_building() &&
+        !pages_.inquirer.is_busy()) {
       animate_until_ = enough.emplace(Clock::now() + time_for_samples);
     }
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "gui/chart_export.hpp"
+#include "gui/pages/edit_page.hpp"
 #include "gui/pages/page_set.hpp"
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/gallery.hpp"
@@ -16,7 +17,7 @@ namespace warplens::gui {
 
 /// What is not given comes from the stored settings.
 struct Start {
-  std::vector<std::filesystem::path> files;  ///< Images, or one scene or lesson.
+  std::vector<std::filesystem::path> files;  ///< Images, or one scene or lesson; and .cu files.
   std::optional<Device> device;
   std::optional<Step> step;  ///< Without one, the filter suits the image.
   std::optional<Size> window_size;
@@ -46,6 +47,7 @@ class Application {
   [[nodiscard]] const Playground& playground() const { return playground_; }
   [[nodiscard]] const PageSet& pages() const { return pages_; }
   [[nodiscard]] const Classroom& classroom() const { return classroom_; }
+  [[nodiscard]] const Workbench& workbench() const { return workbench_; }
   [[nodiscard]] const Appearance& appearance() const { return appearance_; }
 
  private:
@@ -72,11 +74,14 @@ class Application {
   Toolkit toolkit_;
   Playground playground_;
   Classroom classroom_;
+  Workbench workbench_;
+  EditPage edit_page_;
   PageSet pages_;
   ImagePanel image_panel_;
   ChartExporter exporter_;
   FileDialog file_dialog_;
   Gallery gallery_;
+  Desk desk_{playground_, classroom_, workbench_, appearance_, file_dialog_, gallery_};
   std::pair<Theme, float> applied_theme_and_scale_;
   std::string title_;
   std::optional<Seconds> playground_wait_;

@@ -95,6 +95,12 @@ float width_of_buttons(std::initializer_list<const char*> labels) {
   return width;
 }
 
+HeadingButtons::HeadingButtons(std::initializer_list<const char*> labels) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, scaled(1));
+  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, scaled(2));
+  same_line_from_right(width_of_buttons(labels));
+}
+
 bool toggle_button(const char* label, bool on, float width) {
   ImGui::PushStyleColor(ImGuiCol_Button, on ? colours::selected : colours::control);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, on ? colours::selected : colours::hovered);

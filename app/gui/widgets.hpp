@@ -45,6 +45,18 @@ bool button(const char* label, const std::string& name, std::string_view tooltip
             bool is_enabled = true);
 /// In a row.
 float width_of_buttons(std::initializer_list<const char*> labels);
+/// For its scope, buttons are small and stand at the right of the heading that was just drawn.
+class HeadingButtons {
+ public:
+  explicit HeadingButtons(std::initializer_list<const char*> labels);
+  HeadingButtons(const HeadingButtons&) = delete;
+  HeadingButtons& operator=(const HeadingButtons&) = delete;
+  ~HeadingButtons() { ImGui::PopStyleVar(2); }
+
+ private:
+  FontScope font_{FontScope::small};
+};
+
 /// A button that stays lit while `on`.
 bool toggle_button(const char* label, bool on, float width = 0);
 /// A selectable row of a list.

@@ -7,6 +7,7 @@
 #include <array>
 #include <cctype>
 #include <cstdio>
+#include <cstring>
 #include <format>
 #include <memory>
 #include <random>
@@ -76,6 +77,18 @@ std::filesystem::path xdg_folder(const char* variable, std::string_view default_
   };
   if (!named_by(variable).empty()) return named_by(variable) / "warplens";
   return named_by("HOME").empty() ? "" : named_by("HOME") / default_in_home / "warplens";
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "warplens-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    throw Error(std::format("cannot make {}: {}", name, std::strerror(errno)));
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  remove_all(path_, ignored);
 }
 
 std::string lowercase_extension(const fs::path& path) {

@@ -16,6 +16,21 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
 /// Empty where there is no home. It need not exist.
 std::filesystem::path xdg_folder(const char* variable, std::string_view default_in_home);
 
+/// A fresh folder that is removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 /// ".png" for "Photo.PNG".
 std::string lowercase_extension(const std::filesystem::path& path);
 

@@ -5,6 +5,7 @@ add_library(warplens_worker STATIC
   dispatcher.cpp
   link.cpp
   messages.cpp
+  own_libraries.cpp
   reducer.cpp
   serve.cpp
   worker.cpp)

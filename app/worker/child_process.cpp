@@ -57,9 +57,13 @@ pid_t spawn(const Command& command, const StandardStreams& streams) {
   posix_spawn_file_actions_adddup2(&actions, streams.input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, streams.output, STDOUT_FILENO);
   if (streams.errors) posix_spawn_file_actions_adddup2(&actions, *streams.errors, STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (command.leads_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   pid_t id = 0;
-  const int error = posix_spawnp(&id, command.program.c_str(), &actions, nullptr,
+  const int error = posix_spawnp(&id, command.program.c_str(), &actions, &attributes,
                                  pointers_to(words).data(), pointers_to(environment).data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)
     throw Error(std::format("cannot start {}: {}", command.words.at(0), std::strerror(error)));

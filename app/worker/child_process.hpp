@@ -15,6 +15,7 @@ struct Command {
   std::string program;
   std::vector<std::string> words;             ///< From its own name on.
   std::vector<std::string> environment = {};  ///< Each NAME=VALUE, in place of this process's.
+  bool leads_group = false;  ///< So that it can be ended together with its own children.
 };
 
 /// File descriptors.

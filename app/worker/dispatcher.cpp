@@ -8,6 +8,12 @@
 namespace warplens {
 namespace {
 
+/// For a request that names none, since a kernel cannot be waited for.
+constexpr Seconds own_kernels_deadline{20};
+constexpr Seconds time_to_find_a_fault{2};
+
+}  // namespace
+
 Command simulator_command() {
   Command command = worker_command();
   const char* others = std::getenv("LD_PRELOAD");
@@ -16,28 +22,60 @@ Command simulator_command() {
   return command;
 }
 
-}  // namespace
-
 Dispatcher::Dispatcher() : simulator_(simulator_command(), true) {}
 
 Report Dispatcher::run_or_throw(const Request& request, const CancelToken& cancel) {
-  if (!request.device.is_simulator()) return engine_.run(request, cancel);
-
   Request forwarded = request;
   bool needs_gpu = false;
   for (Step& step : forwarded.steps) {
     step = resolve(step, request.device);
-    if (find_version(step.operation, step.version).needs_gpu()) needs_gpu = true;
+    const Version& version = find_version(step.operation, step.version);
+    if (version.needs_gpu()) needs_gpu = true;
+    if (version.own) forwarded.own_kernels.push_back(*version.own);
   }
-  // To the worker, the simulator is its one GPU.
-  forwarded.device = needs_gpu ? Device::gpu(0) : Device::cpu();
-  if (!needs_gpu) return engine_.run(forwarded, cancel);
+  if (request.device.is_simulator()) {
+    if (needs_gpu) return simulate(forwarded, cancel);
+    forwarded.device = Device::cpu();
+  }
+  return forwarded.own_kernels.empty() ? engine_.run(forwarded, cancel)
+                                       : run_own_on_gpu(forwarded, cancel);
+}
 
+Report Dispatcher::simulate(Request request, const CancelToken& cancel) {
+  request.device = Device::gpu(0);  // To the worker, the simulator is its one GPU.
   Report report = request.reduce_to_take && std::holds_alternative<Image>(request.input)
-                      ? reducer_.run(simulator_, forwarded, cancel)
-                      : simulator_.run(forwarded, cancel);
+                      ? reducer_.run(simulator_, request, cancel)
+                      : simulator_.run(request, cancel);
   for (StepReport& step : report.steps) {
     if (step.simulated) step.device = Device::simulator();
+  }
+  if (report.status == Report::Status::failed && !request.own_kernels.empty()) simulator_.stop();
+  return report;
+}
+
+Report Dispatcher::run_own_on_gpu(Request request, const CancelToken& cancel) {
+  if (!request.deadline) request.deadline = own_kernels_deadline;
+  Report report = gpu_worker_.run(request, cancel);
+  if (report.status != Report::Status::failed) return report;
+  // After a fault, CUDA works again only in a new process. One that is gone crashed or overran.
+  const bool has_answered = gpu_worker_.process_id() != 0;
+  gpu_worker_.stop();
+  if (!has_answered) return report;
+
+  // A GPU says only that something went wrong, and the simulator can say where.
+  if (const auto* size = std::get_if<Size>(&request.input))
+    request.input = find_operation(request.steps[0].operation).random_input(*size, 1);
+  request.timing = {};
+  request.simulation = {};
+  request.inspect = Request::Inspect::nothing;
+  request.reduce_to_take = time_to_find_a_fault;
+  request.deadline = 10 * time_to_find_a_fault;
+  const Report simulated = simulate(request, cancel);
+  report.findings = simulated.findings;
+  if (!simulated.findings.empty()) {
+    report.message += ". On the simulator: " + simulated.message;
+  } else if (simulated.done()) {
+    report.message += ". The simulator, which may have taken a smaller picture, met no fault";
   }
   return report;
 }

@@ -6,7 +6,10 @@
 
 namespace warplens {
 
-/// Runs each request where its device is: in this process, or in a worker on the simulator.
+Command simulator_command();
+
+/// Runs each request where its device is: in this process, or in a worker for the simulator and for
+/// a user's own kernels.
 class Dispatcher final : public Runner {
  public:
   Dispatcher();
@@ -16,8 +19,12 @@ class Dispatcher final : public Runner {
  private:
   Report run_or_throw(const Request& request, const CancelToken& cancel) override;
 
+  Report simulate(Request request, const CancelToken& cancel);
+  Report run_own_on_gpu(Request request, const CancelToken& cancel);
+
   Engine engine_;
   Worker simulator_;
+  Worker gpu_worker_{worker_command()};
   Reducer reducer_;
 };
 

@@ -97,11 +97,17 @@ namespace warplens {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, ordinal)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, operation, version, arguments, stage_versions, block_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, operation, version, arguments, stage_versions, block_size,
+                                   revision)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnKernel, name, file, revision, library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockSizes, preferred, smallest, largest, multiple_of)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Version, operation, name, idea, file, kind, block_sizes,
+                                   stage_choices, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples, budget, warm_up, cold_cache, upload_again,
                                    explain, limit, cpu_threads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, input, device, steps, timing, check, poison, download,
-                                   illustrate, inspect, simulation, map_blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, input, device, steps, own_kernels, timing, check,
+                                   poison, download, times_only, illustrate, inspect, simulation,
+                                   map_blocks)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageTime, name, times)
@@ -121,8 +127,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRegion, name, is_output, address, bytes
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulated, seen, regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, inside,
                                    before, stages, after, total, cold_cache, cost,
-                                   copy_gigabytes_per_second, launches, verdict, simulated)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps)
+                                   copy_gigabytes_per_second, launches, verdict, unsteadiness,
+                                   simulated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps, own_versions)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, release, is_simulator)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, share)

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
 #include <iostream>
@@ -12,6 +13,7 @@
 
 #include "engine/engine.hpp"
 #include "worker/link.hpp"
+#include "worker/own_libraries.hpp"
 
 namespace warplens {
 namespace {
@@ -23,6 +25,20 @@ Channel take_standard_streams() {
   dup2(nothing.number(), STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   return channel;
+}
+
+Report serve(Engine& engine, const Request& request, const CancelToken& cancel) {
+  Report report;
+  try {
+    for (const OwnKernel& kernel : request.own_kernels)
+      report.own_versions.push_back(load_own_kernel(kernel));
+  } catch (const Error& error) {
+    return {.status = Report::Status::failed, .message = error.what()};
+  }
+  if (request.steps.empty() && !request.own_kernels.empty()) return report;
+  report = engine.run(request, cancel);
+  if (request.times_only) std::ranges::for_each(report.steps, &StepReport::drop_images);
+  return report;
 }
 
 /// The calling thread listens, so that it hears a cancel or the pipe's end during a run.
@@ -75,7 +91,7 @@ class Server {
       const Request request = request_.value_or(Request{});
       const CancelToken cancel = cancel_;
       lock.unlock();
-      Report report = engine.run(request, cancel);
+      Report report = serve(engine, request, cancel);
       lock.lock();
       answer(std::move(report));
       request_.reset();

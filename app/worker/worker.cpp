@@ -34,6 +34,8 @@ Worker::~Worker() {
   if (connection_) connection_->process.end(time_to_exit);
 }
 
+void Worker::stop() { connection_.reset(); }
+
 pid_t Worker::process_id() const { return connection_ ? connection_->process.id() : 0; }
 
 Report Worker::run_or_throw(const Request& request, const CancelToken& cancel) {

@@ -20,6 +20,9 @@ class Worker final : public Runner {
   explicit Worker(Command command, bool must_simulate = false);
   ~Worker() override;
 
+  /// The next run starts another.
+  void stop();
+
   /// Zero while there is none.
   [[nodiscard]] pid_t process_id() const;
 

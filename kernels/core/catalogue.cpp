@@ -4,8 +4,12 @@
 #include <charconv>
 #include <filesystem>
 #include <format>
+#include <list>
 #include <map>
+#include <mutex>
+#include <optional>
 #include <tuple>
+#include <utility>
 
 #include "core/errors.hpp"
 
@@ -18,9 +22,16 @@ std::vector<Operation>& operation_list() {
   return list;
 }
 
-std::map<std::string, std::vector<Version>, std::less<>>& ladders() {
-  static std::map<std::string, std::vector<Version>, std::less<>> by_operation;
-  return by_operation;
+struct Ladders {
+  std::mutex mutex;
+  /// By operation, all that it has had. The last is the current one.
+  std::map<std::string, std::list<std::vector<Version>>, std::less<>> history;
+  std::optional<std::vector<Version>> intercepted;
+};
+
+Ladders& ladders() {
+  static Ladders all;
+  return all;
 }
 
 template <class Named>
@@ -68,7 +79,12 @@ void Registration::add(const char* operation, const char* file, const Traits& tr
   version.name = *after_rung == '_' ? after_rung + 1 : stem;
   std::ranges::replace(version.name, '_', '-');
 
-  std::vector<Version>& ladder = ladders()[operation];
+  if (auto& intercepted = ladders().intercepted) {
+    intercepted->push_back(std::move(version));
+    return;
+  }
+  std::list<std::vector<Version>>& history = ladders().history[operation];
+  std::vector<Version>& ladder = history.empty() ? history.emplace_back() : history.back();
   ladder.push_back(std::move(version));
   std::ranges::sort(ladder, {},
                     [](const Version& each) { return std::tie(each.kind, each.rung, each.name); });
@@ -101,7 +117,33 @@ std::string_view to_string(Version::Kind kind) {
 const std::vector<Operation>& operations() { return operation_list(); }
 
 const std::vector<Version>& versions_of(std::string_view operation) {
-  return ladders().at(find_operation(operation).name);
+  const std::string& name = find_operation(operation).name;
+  const std::scoped_lock lock(ladders().mutex);
+  return ladders().history.at(name).back();
+}
+
+uint64_t revision_of(std::string_view text) { return std::hash<std::string_view>()(text) | 1U; }
+
+const Version& add_own_version(const Version& version) {
+  const std::scoped_lock lock(ladders().mutex);
+  std::list<std::vector<Version>>& history = ladders().history.at(version.operation);
+  const auto same_name = std::ranges::find(history.back(), version.name, &Version::name);
+  if (same_name != history.back().end() && same_name->own == version.own) return *same_name;
+  const auto place = static_cast<size_t>(same_name - history.back().begin());
+  std::vector<Version>& ladder = history.emplace_back(history.back());
+  ladder.resize(std::max(ladder.size(), place + 1));
+  return ladder[place] = version;
+}
+
+std::vector<Version> intercept_registrations(const std::function<void()>& load) {
+  ladders().intercepted.emplace();
+  try {
+    load();
+  } catch (...) {
+    ladders().intercepted.reset();
+    throw;
+  }
+  return std::exchange(ladders().intercepted, {}).value_or(std::vector<Version>());
 }
 
 const Operation& find_operation(std::string_view name) {

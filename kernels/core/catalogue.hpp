@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,18 @@
 #include "core/operation.hpp"
 
 namespace warplens {
+
+/// A file of the user's own, as it was built.
+struct OwnKernel {
+  std::string name;  ///< The file's, which is also the version's.
+  std::string file;  ///< As Version::file.
+  uint64_t revision = 0;
+  std::string library;  ///< Its path.
+  std::string text = {};
+};
+
+/// Stands for a text, and is never zero.
+uint64_t revision_of(std::string_view text);
 
 struct Version {
   enum class Kind : uint8_t { cpu, cuda, library };
@@ -24,6 +37,8 @@ struct Version {
   std::vector<std::string> stage_choices;
   Steps steps = Steps::hidden;
   std::function<Launch(const void* job, Setup& setup)> prepare;
+  /// Null for one that ships. Otherwise it runs only in a worker, and has no `prepare` elsewhere.
+  std::shared_ptr<const OwnKernel> own;
 
   [[nodiscard]] bool needs_gpu() const { return kind != Kind::cpu; }
   /// For the operation's output of this index.
@@ -42,12 +57,19 @@ inline constexpr std::string_view best_version = "best";
 /// Filters, then primitives.
 const std::vector<Operation>& operations();
 
-/// In ladder order: the CPU versions, the rungs from the lowest, then the peers.
+/// In ladder order: the CPU versions, the rungs from the lowest, the peers, then the user's own. A
+/// ladder is never changed or freed: adding to it makes another, so any thread may hold on to one.
 const std::vector<Version>& versions_of(std::string_view operation);
 
 /// These two throw a UsageError that lists the names which do exist.
 const Operation& find_operation(std::string_view name);
 const Version& find_version(std::string_view operation, std::string_view name);
+
+/// In place of any of its name.
+const Version& add_own_version(const Version& version);
+
+/// The versions that register themselves during `load`, which are kept out of the catalogue.
+std::vector<Version> intercept_registrations(const std::function<void()>& load);
 
 /// The operations whose version can be chosen as a stage of some version of `operation`.
 std::vector<std::string> stage_choices_of(std::string_view operation);

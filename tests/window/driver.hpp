@@ -44,6 +44,7 @@ class WindowTest : public testing::Test {
   [[nodiscard]] const gui::PageSet& pages() const { return application_->pages(); }
   [[nodiscard]] const gui::Classroom& classroom() const { return application_->classroom(); }
   [[nodiscard]] const gui::Appearance& appearance() const { return application_->appearance(); }
+  [[nodiscard]] const gui::Workbench& workbench() const { return application_->workbench(); }
   Image screenshot() { return application_->screenshot(); }
   [[nodiscard]] const StepReport& shown() const;
   /// Saves an image in the test's folder, and returns its path.

@@ -111,8 +111,6 @@ constexpr float numbers_width = 50;
 float letter_width() { return width_of(std::string(100, ' ')) / 100; }
 
 void draw_code_rows(const std::string& line, const std::vector<CodeRow>& rows, ImVec2 corner) {
-  const std::array inks{colours::text, colours::accent, colours::warm, colours::plum,
-                        colours::good};
   const std::vector<CodePiece> pieces = colour_line(line);
   for (const CodeRow& row : rows) {
     for (const CodePiece& piece : pieces) {
@@ -121,7 +119,7 @@ void draw_code_rows(const std::string& line, const std::vector<CodeRow>& rows, I
       if (begin >= end) continue;
       const auto column = static_cast<float>(row.indent + (begin - row.text.begin()));
       text_at(corner + ImVec2(letter_width() * column, 0), {0, 0}, {begin, end},
-              inks.at(static_cast<size_t>(piece.kind)));
+              ink_of(piece.kind));
     }
     corner.y += ImGui::GetTextLineHeightWithSpacing();
   }
@@ -157,6 +155,11 @@ void draw_code_line(const CodeLine& line, const Margin& margin, bool is_found) {
 }
 
 }  // namespace
+
+ImVec4 ink_of(CodePiece::Kind kind) {
+  return std::array{colours::text, colours::accent, colours::warm, colours::plum, colours::good}.at(
+      static_cast<size_t>(kind));
+}
 
 std::string format_count(uint64_t count) {
   if (count == 0) return "";

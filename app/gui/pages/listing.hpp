@@ -1,5 +1,7 @@
 #pragma once
 
+#include <imgui.h>
+
 #include <map>
 
 #include "gui/pages/code_text.hpp"
@@ -20,6 +22,8 @@ inline uint64_t heat_of(const sim::Counts& counts) {
 /// that holds `find`. All such lines are marked.
 void draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
                   const std::string& find, const LineCounts* counts = nullptr);
+
+ImVec4 ink_of(CodePiece::Kind kind);
 
 /// To three figures: "1.05M".
 std::string format_count(uint64_t count);

@@ -23,6 +23,8 @@ void PageSet::draw_page(Playground& playground) {
   // What a scene marks or selects in a view is meant for its own run, and not for the one before.
   const bool is_stale = playground.awaits_scene();
   if (!subject || is_stale || !playground.run_problem().empty()) {
+    if (playground.navigation.page == Page::source)
+      draw_tabs("source", source_tabs, playground.navigation.source_tab);
     draw_waiting(is_stale ? "" : playground.run_problem(),
                  playground.simulation_progress().value_or(0));
     return;

@@ -3,12 +3,12 @@
 #include <format>
 #include <ranges>
 
-#include "embedded/kernel_sources.hpp"
 #include "engine/resolve.hpp"
 #include "engine/xray.hpp"
 #include "gui/pages/listing.hpp"
 #include "gui/widgets.hpp"
 #include "simulator/wording.hpp"
+#include "workshop/kernel_sources.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -58,6 +58,31 @@ size_t choose_among(const char* id, const std::vector<std::string>& names, std::
   return place;
 }
 
+/// Of the shipped CUDA versions: the one that a user's file was most likely copied from.
+const Version& nearest_to(const Version& own) {
+  const auto distance = [&](const Version& other) {
+    if (other.own || other.kind != Version::Kind::cuda) return PTRDIFF_MAX;
+    const std::string copy = editable_copy_of(other);
+    const std::vector<CodeLine> lines = diff_lines(lines_of(copy), kernel_source(own.file));
+    return std::ssize(lines) - std::ranges::count(lines, CodeLine::Change::none, &CodeLine::change);
+  };
+  return *std::ranges::min_element(versions_of(own.operation), {}, distance);
+}
+
+void draw_own_changes(const PageContext& context) {
+  const Version& own = context.subject.version();
+  const auto answer = context.inquirer->ask(
+      "changes " + context.subject.key(), [&own](Runner&, const CancelToken&) {
+        const Version& nearest = nearest_to(own);
+        return std::pair(nearest.name,
+                         diff_lines(lines_of(editable_copy_of(nearest)), kernel_source(own.file)));
+      });
+  if (!is_ready(answer)) return;
+  ImGui::SameLine(0, scaled(16));
+  text(std::format("From {} to {}", answer.value->first, own.name));
+  draw_listing("diff " + own.file, answer.value->second, context.playground->navigation.find);
+}
+
 void draw_changes(const Version& version, const std::string& find) {
   const std::vector<Version>& ladder = versions_of(version.operation);
   if (&version == ladder.data() || version.rung == 1 || version.kind == Version::Kind::library) {
@@ -81,9 +106,11 @@ void SourcePage::draw(const PageContext& context) {
   draw_tabs("source", source_tabs, tab);
   if (tab == 0) {
     draw_code(context);
+  } else if (tab == 1 && context.subject.version().own) {
+    draw_own_changes(context);
   } else if (tab == 1) {
     draw_changes(context.subject.version(), context.playground->navigation.find);
-  } else if (can_be_simulated(context.subject)) {
+  } else if (tab == 2 && can_be_simulated(context.subject)) {
     draw_ptx(context);
   }
 }

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "core/convert.hpp"
-#include "embedded/kernel_sources.hpp"
 #include "gui/chart_export.hpp"
 #include "gui/pages/lane_diagram.hpp"
 #include "gui/widgets.hpp"
 #include "simulator/wording.hpp"
+#include "workshop/kernel_sources.hpp"
 
 namespace warplens::gui {
 

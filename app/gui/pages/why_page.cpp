@@ -106,7 +106,8 @@ std::vector<Answer<Study>> ask_for_studies(const PageContext& context, std::stri
                      [=](const Bench& on) { return sweep_block_sizes(on, subject.input, swept); })};
   }
   if (topic == "roofline") {
-    return {on_a_gpu(context, "roofline/" + operation, subject.work_key(),
+    return {on_a_gpu(context, "roofline/" + operation,
+                     subject.work_key() + std::to_string(subject.step.revision),
                      [=](const Bench& on) { return draw_roofline(on, subject.input, step); })};
   }
   if (topic == "sizes") {

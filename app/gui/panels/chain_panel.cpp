@@ -33,12 +33,9 @@ void draw_chain_rows(Playground& playground) {
 }
 
 void draw_chain_buttons(Scene& scene) {
-  const FontScope font(FontScope::small);
-  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, scaled(1));
-  ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, scaled(2));
   const bool is_chain = scene.length() > 1;
-  same_line_from_right(is_chain ? width_of_buttons({"↑", "↓", "Remove", "Add a step"})
-                                : width_of_buttons({"Add a step"}));
+  const HeadingButtons buttons = is_chain ? HeadingButtons({"↑", "↓", "Remove", "Add a step"})
+                                          : HeadingButtons({"Add a step"});
   if (is_chain) {
     if (button("↑", "chain/up", "Run this step earlier", scene.can_move(-1))) scene.move_step(-1);
     ImGui::SameLine();
@@ -52,7 +49,6 @@ void draw_chain_buttons(Scene& scene) {
              scene.length() < longest_chain)) {
     scene.add_step();
   }
-  ImGui::PopStyleVar(2);
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   const ImVec2 half(std::min(width * 0.3F, scaled(50)), 0);
   const ImVec4 colour = entry.is_ranked() ? colours::of(entry.version->kind) : colours::bad;
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
-  const float opacity = entry.report ? 1 : 0.2F;
+  const float opacity = entry.report && !entry.is_stale ? 1 : 0.2F;
   drawing.AddRectFilled(top - half, foot + half,
                         ImGui::GetColorU32(colours::faded(colour, opacity)));
   drawing.AddRect(top - half, foot + half, ImGui::GetColorU32(colour), 0, 0, scaled(1.5F));
@@ -42,6 +42,7 @@ void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   std::string rank = std::format("{:.{}f}×", ratio, ratio < 10 ? 1 : 0);
   if (width_of("0000× slower") < width) rank += " slower";
   if (ratio == 1) rank = "fastest";
+  if (entry.is_stale) rank = "stale";
   if (entry.report && !entry.is_ranked()) {
     rank = entry.report->verdict.state == Verdict::State::differs ? "wrong" : "not checked";
   }
@@ -61,7 +62,7 @@ void draw_bars_of(const std::vector<Entry>& entries) {
     if (entry.microseconds() == 0) continue;
     shortest = std::min(shortest, entry.microseconds());
     longest = std::max(longest, entry.microseconds());
-    if (entry.is_ranked()) fastest = std::min(fastest, entry.microseconds());
+    if (entry.is_ranked() && !entry.is_stale) fastest = std::min(fastest, entry.microseconds());
   }
   const Decades decades = longest > 0 ? Decades::around(shortest, longest) : Decades{1, 4};
   const auto count = static_cast<int>(entries.size());
@@ -84,9 +85,8 @@ std::string describe_record(const Record& record) {
       record.card, record.date, record.size.width, record.size.height);
 }
 
-ExportedChart export_comparison(const Comparison& comparison) {
-  const std::vector<Entry>& entries = comparison.entries();
-  const std::optional<Record>& record = comparison.shown_record();
+ExportedChart export_comparison(const std::vector<Entry>& entries,
+                                const std::optional<Record>& record) {
   ExportedChart chart{"Versions of " + entries[0].version->operation,
                       "",
                       {{"version", "kind", "microseconds", "verdict", "origin"}},
@@ -100,9 +100,9 @@ ExportedChart export_comparison(const Comparison& comparison) {
       origin = std::format("Recorded: {}, {}×{}, {}", record->card, record->size.width,
                            record->size.height, record->date);
     }
-    chart.table.rows.push_back({entry.version->name, std::string(to_string(entry.version->kind)),
-                                entry.microseconds(), entry.is_ranked() ? "right" : "not ranked",
-                                origin});
+    chart.table.rows.push_back(
+        {entry.version->name, std::string(to_string(entry.version->kind)), entry.microseconds(),
+         entry.is_ranked() && !entry.is_stale ? "right" : "not ranked", origin});
   }
   if (record) chart.origin = describe_record(*record);
   return chart;
@@ -111,7 +111,9 @@ ExportedChart export_comparison(const Comparison& comparison) {
 }  // namespace
 
 void draw_comparison(Playground& playground) {
-  const std::vector<Entry>& entries = playground.comparison().entries();
+  std::vector<Entry> entries = playground.comparison().entries();
+  for (Entry& entry : entries)
+    entry.is_stale = entry.report && playground.is_stale(entry.report->step);
   if (const auto& record = playground.comparison().shown_record(); record && !entries.empty()) {
     const FontScope font(FontScope::small);
     wrapped_text(describe_record(*record), colours::warm);
@@ -123,7 +125,8 @@ void draw_comparison(Playground& playground) {
             "The median of up to 15 runs, each version at its own block size. Each "
             "line of the scale is ten times the last. Only a version whose result is right gets a "
             "rank.");
-    offer_export([&] { return export_comparison(playground.comparison()); });
+    offer_export(
+        [&] { return export_comparison(entries, playground.comparison().shown_record()); });
     return;
   }
   const ImVec2 middle = ImGui::GetCursorScreenPos() + ImGui::GetContentRegionAvail() / 2;

@@ -1,11 +1,11 @@
 // What to run: the filter, its parameters, the version and the work size.
 #include <format>
 
-#include "embedded/kernel_sources.hpp"
 #include "engine/resolve.hpp"
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
+#include "workshop/kernel_sources.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -114,14 +114,16 @@ void draw_version(Playground& playground, const Version& version, int number) {
 
   const bool clicked = row(id.c_str(), "", &version == &scene.version());
   explain(id, ImGui::IsItemHovered()
-                  ? std::format("{}\n\nkernels/{}", explanation_of(version.file), version.file)
+                  ? std::format("{}\n\n{}", explanation_of(version.file),
+                                version.own ? version.name : "kernels/" + version.file)
                   : "");
   ImGui::BeginDisabled(!why_not_here(scene, version).empty());
   if (number <= 10)
     text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
-  text_at(start + ImVec2(scaled(24), 0), {0, 0}, version.name);
+  text_at(start + ImVec2(scaled(24), 0), {0, 0}, shortened(version.name, width - scaled(84)));
   constexpr std::array kinds{"CPU", "CUDA", "library"};
-  text_at(start + ImVec2(width - scaled(2), 0), {1, 0}, kinds.at(static_cast<size_t>(version.kind)),
+  text_at(start + ImVec2(width - scaled(2), 0), {1, 0},
+          version.own ? "yours" : kinds.at(static_cast<size_t>(version.kind)),
           colours::of(version.kind));
   ImGui::EndDisabled();
   if (clicked) choose_or_explain(playground, version);
@@ -142,7 +144,7 @@ void draw_version_settings(Scene& scene) {
   for (const std::string& stage : version.stage_choices) {
     std::vector<std::string> names;
     for (const Version& choice : versions_of(stage)) {
-      if (choice.needs_gpu()) names.push_back(choice.name);
+      if (choice.needs_gpu() && !choice.own) names.push_back(choice.name);
     }
     field_label(stage);
     const auto name =
@@ -150,6 +152,22 @@ void draw_version_settings(Scene& scene) {
              std::format("The version of the {} stage. {}", stage, find_operation(stage).summary));
     if (name) scene.choose_stage_version(stage, *name);
   }
+}
+
+void draw_edit_button(const Desk& desk) {
+  const Version& version = desk.playground.scene.version();
+  const HeadingButtons buttons({"Edit a copy"});
+  if (!button("Edit a copy", "edit a copy",
+              "Save the chosen CUDA version as a file of your own, which joins the ladder",
+              version.kind == Version::Kind::cuda)) {
+    return;
+  }
+  const std::string name = version.own
+                               ? "copy-of-" + version.name
+                               : std::format("my-{}-{}.cu", version.operation, version.name);
+  desk.dialog.ask_to_save({"Save the copy", {".cu"}}, name, [desk, &version](const auto& file) {
+    desk.workbench.edit_copy(version, file);
+  });
 }
 
 void draw_work_size(Documents& documents) {
@@ -181,13 +199,14 @@ void answer_version_keys(Playground& playground) {
   }
 }
 
-void draw_controls(Playground& playground, FileDialog& dialog) {
+void draw_controls(const Desk& desk) {
+  Playground& playground = desk.playground;
   Scene& scene = playground.scene;
   draw_chain(playground);
   draw_operations(scene);
   const Step step = scene.step();
   for (const Parameter& parameter : scene.operation().parameters) {
-    draw_parameter(playground, dialog, parameter, step.arguments.at(parameter.name));
+    draw_parameter(playground, desk.dialog, parameter, step.arguments.at(parameter.name));
   }
   draw_work_size(playground.documents);
   const Document& document = playground.documents.current();
@@ -199,6 +218,7 @@ void draw_controls(Playground& playground, FileDialog& dialog) {
   }
 
   heading("VERSION");
+  draw_edit_button(desk);
   int number = 0;
   for (const Version& version : versions_of(scene.operation().name))
     draw_version(playground, version, ++number);

@@ -26,7 +26,7 @@ constexpr std::array teaching_keys{
     KeyLine{"?", "this list"},
     KeyLine{"FILES"},
     KeyLine{"Ctrl+O, G", "open, the samples"},
-    KeyLine{"Ctrl+S", "save the result"},
+    KeyLine{"Ctrl+S", "save the result, or the kernel in the editor"},
     KeyLine{"Ctrl+E", "save the scene"},
     KeyLine{"[  ]", "the previous and the next file"},
 };

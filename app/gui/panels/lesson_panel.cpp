@@ -226,7 +226,7 @@ void draw_lesson(const Desk& desk, Inquirer& inquirer) {
   const float foot = ImGui::GetFrameHeightWithSpacing();
   if (classroom.shows_controls) {
     ImGui::BeginChild("controls", {0, -foot});
-    draw_controls(desk.playground, desk.dialog);
+    draw_controls(desk);
     ImGui::EndChild();
   } else {
     draw_step(desk, inquirer, foot);

@@ -5,7 +5,7 @@
 #include "gui/state/classroom.hpp"
 #include "gui/state/descriptions.hpp"
 #include "gui/state/inquirer.hpp"
-#include "gui/state/playground.hpp"
+#include "gui/state/workbench.hpp"
 
 namespace warplens::gui {
 
@@ -21,9 +21,13 @@ struct Appearance {
 struct Desk {
   Playground& playground;  // NOLINTBEGIN(*-ref-data-members): it is only passed, never assigned.
   Classroom& classroom;
+  Workbench& workbench;
   Appearance& appearance;
   FileDialog& dialog;
   Gallery& gallery;  // NOLINTEND(*-ref-data-members)
+
+  /// Each by its kind.
+  void open(std::vector<std::filesystem::path> files, size_t lesson_step = 0) const;
 };
 
 void draw_toolbar(const Desk& desk);
@@ -35,7 +39,7 @@ void draw_window_buttons(const Desk& desk);
 void draw_lesson_list(const Desk& desk);
 void draw_key_list();
 
-void draw_controls(Playground& playground, FileDialog& dialog);
+void draw_controls(const Desk& desk);
 void draw_chain(Playground& playground);
 /// The open lesson, or the controls in its place.
 void draw_lesson(const Desk& desk, Inquirer& inquirer);

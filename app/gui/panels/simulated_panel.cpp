@@ -61,6 +61,7 @@ struct Ladder {
     const Version* version = nullptr;
     std::vector<double> counts = {};  ///< One for each of `counted_quantities`, or none.
     double recorded_microseconds = 0;
+    bool is_stale = false;
   };
 
   std::vector<Rung> rungs;
@@ -91,10 +92,12 @@ Ladder ladder_of(const Playground& playground, size_t index) {
                  step.arguments == asked.arguments;
         });
     if (playground.secrecy == Playground::Secrecy::in_lesson && run == nullptr) continue;
-    if (playground.secrecy == Playground::Secrecy::asking && &version != ladder.shown) continue;
+    if (playground.secrecy == Playground::Secrecy::asking && version.name != ladder.shown->name)
+      continue;
     if (record.microseconds.contains(version.name))
       rung.recorded_microseconds = record.microseconds.at(version.name);
     if (run == nullptr) continue;
+    rung.is_stale = playground.is_stale(run->step);
     for (const Quantity& quantity : counted_quantities()) rung.counts.push_back(quantity.of(*run));
   }
   return ladder;
@@ -113,14 +116,17 @@ void draw_ladder(const Ladder& ladder) {
     }
     draw_cell("recorded", colours::warm);
     for (const Ladder::Rung& rung : ladder.rungs) {
-      const bool is_shown = rung.version == ladder.shown;
+      const bool is_shown = rung.version->name == ladder.shown->name;
       const ImVec4 ink = is_shown ? colours::text : colours::dim;
       ImGui::TableNextColumn();
       text(rung.version->name, is_shown ? colours::of(rung.version->kind) : ink);
       for (int i = 0; i < columns; ++i)
         draw_cell(rung.counts.empty() ? "" : three_figures(rung.counts[i]), ink);
-      draw_cell(rung.recorded_microseconds == 0 ? "" : format_time(rung.recorded_microseconds),
-                ink);
+      if (rung.recorded_microseconds > 0) {
+        draw_cell(format_time(rung.recorded_microseconds), ink);
+      } else {
+        draw_cell(rung.is_stale ? "stale" : "", colours::warm);
+      }
     }
     ImGui::EndTable();
   }

@@ -34,10 +34,10 @@ std::pair<std::string, ImVec4> describe_route(Playground& playground) {
   if (!shown->device.is_gpu() || shown->picture.empty()) return {device, colours::dim};
   if (playground.display.used_interop())
     return {device + "  ·  shown through CUDA-OpenGL interop", colours::good};
-  const std::string& problem = playground.display.interop_problem(shown->device);
-  return {std::format("{}  ·  copied through the host: {}", device,
-                      problem.empty() ? "as asked" : problem),
-          colours::warm};
+  std::string problem = playground.display.interop_problem(shown->device);
+  if (problem.empty())
+    problem = playground.scene.force_host_copy ? "as asked" : "your kernel runs in a worker";
+  return {std::format("{}  ·  copied through the host: {}", device, problem), colours::warm};
 }
 
 }  // namespace

@@ -66,6 +66,12 @@ void draw_headline(const Playground& playground) {
     const FontScope font(46, FontScope::Weight::bold);
     text(format_time(total.median()), colour);
   }
+  if (std::ranges::any_of(playground.run(),
+                          [&](const StepReport& step) { return playground.is_stale(step.step); })) {
+    ImGui::SameLine();
+    text("stale", colours::warm);
+    mark("stale");
+  }
   explain("median",
           "The version's own stages together, without upload and display. A GPU's are timed by "
           "CUDA events.");

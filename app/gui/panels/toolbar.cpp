@@ -35,10 +35,10 @@ std::filesystem::path suggest_name(const Playground& playground, const char* ext
 }
 
 void ask_to_open(const Desk& desk) {
-  FileDialog::Kind kind = FileDialog::images("Open an image, a scene or a lesson");
-  kind.extensions.emplace_back(".toml");
+  FileDialog::Kind kind = FileDialog::images("Open an image, a scene, a lesson or a kernel");
+  kind.extensions.insert(kind.extensions.end(), {".toml", ".cu"});
   desk.dialog.ask_to_open(kind, desk.playground.documents.current().file,
-                          [desk](const auto& file) { desk.classroom.open({file}); });
+                          [desk](const auto& file) { desk.open({file}); });
 }
 
 void ask_to_save_result(const Desk& desk) {
@@ -61,7 +61,7 @@ void draw_recent_files(const Desk& desk) {
   if (!ImGui::BeginPopup("recent")) return;
   for (size_t i = 0; i < recent.size(); ++i) {
     const std::string name = std::format("recent/{}", i);
-    if (row(name.c_str(), recent[i].filename().string(), false)) desk.classroom.open({recent[i]});
+    if (row(name.c_str(), recent[i].filename().string(), false)) desk.open({recent[i]});
     explain(name, recent[i].string());
   }
   ImGui::EndPopup();
@@ -69,7 +69,7 @@ void draw_recent_files(const Desk& desk) {
 
 void draw_file_buttons(const Desk& desk) {
   if (button("Open…", "open",
-             "Open an image, a scene or a lesson (Ctrl+O), or drop one on the window"))
+             "Open an image, a scene, a lesson or a kernel (Ctrl+O), or drop one on the window"))
     ask_to_open(desk);
   ImGui::SameLine();
   draw_recent_files(desk);
@@ -135,6 +135,14 @@ void draw_view_buttons(Playground& playground) {
 
 }  // namespace
 
+void Desk::open(std::vector<std::filesystem::path> files, size_t lesson_step) const {
+  for (const std::filesystem::path& file : files) {
+    if (is_own_kernel(file)) workbench.open(file);
+  }
+  std::erase_if(files, is_own_kernel);
+  classroom.open(files, lesson_step);
+}
+
 void answer_toolbar_keys(const Desk& desk) {
   Playground& playground = desk.playground;
   if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_O)) ask_to_open(desk);
@@ -142,9 +150,10 @@ void answer_toolbar_keys(const Desk& desk) {
   if (key_pressed(ImGuiKey_LeftBracket)) playground.documents.step_through(-1);
   if (key_pressed(ImGuiKey_RightBracket)) playground.documents.step_through(1);
   if (playground.result() == nullptr) return;
-  if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_S)) ask_to_save_result(desk);
+  if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_S) && !playground.navigation.shows_editor())
+    ask_to_save_result(desk);
   if (key_pressed(ImGuiMod_Ctrl | ImGuiKey_E)) ask_to_save_scene(desk);
-  if (playground.navigation.page != Page::picture) return;
+  if (!playground.navigation.shows_picture()) return;
   for (const ModeButton& each : mode_buttons) {
     if (key_pressed(each.key)) playground.view.mode = each.mode;
   }
@@ -162,7 +171,7 @@ void draw_toolbar(const Desk& desk) {
   ImGui::SetCursorPosX(scaled(112));
   draw_file_buttons(desk);
   draw_file_stepper(playground.documents);
-  if (playground.navigation.page == Page::picture) draw_view_buttons(playground);
+  if (playground.navigation.shows_picture()) draw_view_buttons(playground);
 }
 
 }  // namespace warplens::gui

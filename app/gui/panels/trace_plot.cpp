@@ -40,15 +40,25 @@ void draw_runs(const std::deque<TimingHistory::Point>& trace) {
   ImPlot::SetupAxisLimits(ImAxis_X1, 0, TimingHistory::length + 1, ImPlotCond_Always);
   size_t begin = 0;
   for (size_t end = 1; end <= trace.size(); ++end) {
-    if (end < trace.size() && trace[end].versions == trace[begin].versions) continue;
+    if (end < trace.size() && trace[end].versions == trace[begin].versions &&
+        trace[end].own == trace[begin].own)
+      continue;
     draw_stretch(trace, begin, end);
     begin = end;
   }
   ImPlot::EndPlot();
 }
 
+std::deque<TimingHistory::Point> labelled_trace(const Playground& playground) {
+  std::deque<TimingHistory::Point> trace = playground.history().trace();
+  for (TimingHistory::Point& point : trace) {
+    if (playground.is_stale(point.own)) point.versions = "stale " + point.versions;
+  }
+  return trace;
+}
+
 ExportedChart export_trace(const Playground& playground) {
-  const std::deque<TimingHistory::Point>& trace = playground.history().trace();
+  const std::deque<TimingHistory::Point> trace = labelled_trace(playground);
   ExportedChart chart{
       "Recent runs of", "", {{"run", "version", "microseconds", "origin"}}, [trace] {
         draw_runs(trace);
@@ -67,7 +77,7 @@ ExportedChart export_trace(const Playground& playground) {
 }  // namespace
 
 void draw_trace(const Playground& playground) {
-  draw_runs(playground.history().trace());
+  draw_runs(labelled_trace(playground));
   explain("trace", "The time of each recent run. It goes on across a change of version.");
   offer_export([&] { return export_trace(playground); });
 }

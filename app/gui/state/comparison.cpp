@@ -29,9 +29,23 @@ void Comparison::start(const Scene& scene, const Image& input) {
     } else if (record_->microseconds.contains(version.name)) {
       entry.recorded_microseconds = record_->microseconds.at(version.name);
     } else {
-      entry.why_not = "not recorded at this size";
+      entry.why_not = version.own ? "only a GPU can time it" : "not recorded at this size";
     }
   }
+}
+
+bool Comparison::follow_own_versions() {
+  if (entries_.empty()) return false;
+  const std::vector<Version>& ladder = versions_of(scene_.operation().name);
+  entries_.resize(ladder.size());
+  bool has_changed = false;
+  for (size_t i = 0; i < ladder.size(); ++i) {
+    if (entries_[i].version != nullptr && entries_[i].version->own == ladder[i].own) continue;
+    entries_[i] = {.version = &ladder[i], .why_not = "only a GPU can time it"};
+    if (!record_) entries_[i].waiting = scene_.step_for(ladder[i]);
+    has_changed = true;
+  }
+  return has_changed;
 }
 
 void Comparison::stop() {
@@ -59,7 +73,8 @@ Request Comparison::request_for(size_t index) const {
                      .cold_cache = scene_.cold_cache,
                      .explain = true,
                      .limit = Seconds(5)},
-          .check = true};
+          .check = true,
+          .deadline = Seconds(10)};
 }
 
 void Comparison::record(size_t index, const Report& report) {
@@ -78,7 +93,8 @@ bool Comparison::describes(const Scene& scene, const Image& input) const {
   }
   return std::ranges::all_of(entries_, [&](const Entry& entry) {
     const bool runs = scene.device().is_gpu() || !entry.version->needs_gpu();
-    return !runs || scene.step_for(*entry.version) == scene_.step_for(*entry.version);
+    return !runs || entry.version->own ||
+           scene.step_for(*entry.version) == scene_.step_for(*entry.version);
   });
 }
 

@@ -19,6 +19,7 @@ class Comparison {
     std::optional<StepReport> report = {};
     std::string why_not = {};
     double recorded_microseconds = 0;
+    bool is_stale = false;  ///< For the chart to set.
 
     [[nodiscard]] bool is_ranked() const {
       return recorded_microseconds > 0 || (report && report->verdict.correct());
@@ -31,6 +32,8 @@ class Comparison {
 
   void start(const Scene& scene, const Image& input);
   void stop();
+  /// Queues the user's own versions that are new or have been built again. Returns whether any was.
+  bool follow_own_versions();
 
   /// The entry to run next: from the top of the ladder down, so that the slow ones come last.
   [[nodiscard]] std::optional<size_t> next() const;

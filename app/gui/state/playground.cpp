@@ -10,6 +10,8 @@ namespace {
 constexpr Seconds simulation_time{2};
 /// A run that has been reduced to that and takes this long will not end.
 constexpr Seconds simulation_deadline{120};
+/// For a user's own kernel on a GPU, which holds up the desktop meanwhile.
+constexpr Seconds gpu_deadline{5};
 
 std::string describe_problem(const Report& report, const std::vector<Step>& steps) {
   const bool declined = report.status == Report::Status::declined;
@@ -112,6 +114,7 @@ std::optional<Seconds> Playground::submit_what_is_due() {
     comparison_ = {};
     compared_run_ = 0;
   }
+  if (comparison_.follow_own_versions()) compared_run_ = 0;
   save_if_ready();
   if (!is_behind() && wanted_framing_) {
     view.frame(std::exchange(wanted_framing_, {}).value_or(Framing{}));
@@ -197,10 +200,11 @@ Request Playground::make_request(bool live) const {
           .timing = {.cold_cache = submitted_.cold_cache, .upload_again = live, .explain = !live},
           .check = !live,
           .download = submitted_.through_host,
+          .times_only = live,
           .illustrate = !live,
           .simulation = {.count = true},
           .reduce_to_take = simulation_time,
-          .deadline = simulation_deadline};
+          .deadline = submitted_.device.is_simulator() ? simulation_deadline : gpu_deadline};
 }
 
 std::optional<Seconds> Playground::keep_live() {
@@ -236,6 +240,11 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
   if (ticket == awaited_result_) {
     awaited_result_ = 0;
     run_problem_ = report.done() ? "" : describe_problem(report, submitted_.steps);
+    findings_ = report.findings;
+    for (const StepReport& step : report.steps) {
+      if (step.simulated)
+        std::ranges::copy(step.simulated->seen.findings, std::back_inserter(findings_));
+    }
   }
   if (!report.done()) return;
   const StepReport& step = report.steps.back();
@@ -287,7 +296,7 @@ void Playground::show(const std::vector<StepReport>& run, bool fresh) {
       report.shown_picture().empty() ? 0 : display.show(input, report.shown_picture());
   if (is_simulated()) return;  // It has no times.
   // A primitive's picture is drawn once, on the host, and is no stage of its runs.
-  history_.add(run, report.picture.empty() ? 0 : display_time, fresh);
+  history_.add(shown_input_, run, report.picture.empty() ? 0 : display_time, fresh);
   // Resting as long as the run took leaves the machine half its time.
   constexpr Clock::duration shortest_rest = std::chrono::milliseconds(40);
   constexpr Clock::duration longest_rest = std::chrono::seconds(1);

@@ -40,6 +40,8 @@ class Playground {
   Secrecy secrecy = Secrecy::none;
   /// Set while something else is being measured, which live timing would disturb.
   bool must_rest = false;
+  /// Of the text of the user's own files as it stands, by their names.
+  std::map<std::string, uint64_t> newest_revisions;
   Documents documents;
 
   /// Before the panels: takes in what the other threads have finished.
@@ -89,6 +91,13 @@ class Playground {
   [[nodiscard]] float shown_scale() const;
   /// Whether the picture on screen was made of the current document.
   [[nodiscard]] bool shows_document() const { return shown_input_ == documents.current().working; }
+  /// Whether a step ran an own file's older text.
+  [[nodiscard]] bool is_stale(const Step& step) const {
+    return step.revision != 0 && newest_revisions.contains(step.version) &&
+           newest_revisions.at(step.version) != step.revision;
+  }
+  /// The simulator's, of the scene's own run, whether or not that ended.
+  [[nodiscard]] const std::vector<sim::Finding>& findings() const { return findings_; }
   /// Why the scene's own run gave no picture.
   [[nodiscard]] const std::string& run_problem() const { return run_problem_; }
 
@@ -134,6 +143,7 @@ class Playground {
   mutable Image selected_input_;  ///< A later step's, brought to the host when a view first asks.
   std::optional<Framing> wanted_framing_;  ///< For when an opened scene's picture has come.
   std::string run_problem_;
+  std::vector<sim::Finding> findings_;
   std::filesystem::path pending_save_;
   std::map<std::string, std::string> taken_from_picture_;  ///< Parameters, by operation.
   std::optional<double> simulation_progress_;

@@ -47,7 +47,8 @@ struct Subject {
   }
 
   [[nodiscard]] std::string key() const {
-    std::string text = std::format("{} {} {}", work_key(), step.version, step.block_size);
+    std::string text =
+        std::format("{} {} {} {}", work_key(), step.version, step.revision, step.block_size);
     for (const auto& [stage, chosen] : step.stage_versions) text += ' ' + chosen;
     return text;
   }

@@ -16,19 +16,22 @@ void append(Samples& samples, double value) {
 
 }  // namespace
 
-void TimingHistory::add(const std::vector<StepReport>& run, double display_microseconds,
-                        bool fresh) {
+void TimingHistory::add(const Image& input, const std::vector<StepReport>& run,
+                        double display_microseconds, bool fresh) {
   if (fresh) {
     total_ = {};
     steps_.assign(run.size(), {});
     stages_.clear();
   }
   Point point{"", describe_origin(run), run.back().version().kind};
-  std::string work = std::to_string(run.front().source.id());
+  std::string work = std::to_string(input.id());
   for (size_t i = 0; i < run.size(); ++i) {
     append(steps_.at(i), run[i].total.median());
     point.microseconds += run[i].total.median();
     point.versions += (i == 0 ? "" : " → ") + run[i].step.version;
+    if (run[i].step.revision != 0)
+      point.own = {
+          .operation = {}, .version = run[i].step.version, .revision = run[i].step.revision};
     work += ' ' + run[i].step.operation;
   }
   append(total_, point.microseconds);

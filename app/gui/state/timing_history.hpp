@@ -25,10 +25,12 @@ class TimingHistory {
     std::string origin;
     Version::Kind kind = Version::Kind::cpu;
     double microseconds = 0;
+    Step own = {};  ///< The version and revision of the user's own among them, if there is one.
   };
 
   /// `fresh` says that the settings differ from those of the run before.
-  void add(const std::vector<StepReport>& run, double display_microseconds, bool fresh);
+  void add(const Image& input, const std::vector<StepReport>& run, double display_microseconds,
+           bool fresh);
 
   /// Of the versions' own stages.
   [[nodiscard]] const Samples& total() const { return total_; }

@@ -1,0 +1,127 @@
+#include "gui/pages/edit_page.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "gui/pages/pages.hpp"
+#include "gui/widgets.hpp"
+#include "simulator/wording.hpp"
+
+namespace warplens::gui {
+namespace {
+
+/// The step of the scene that this file makes; null if it is not in it.
+const Step* step_of(const OwnFile& file, const std::vector<Step>& steps) {
+  const auto found = std::ranges::find(steps, file.name(), &Step::version);
+  return found == steps.end() ? nullptr : &*found;
+}
+
+/// The compiler's, and the simulator's of a run of this very text.
+std::vector<Diagnostic> marks_for(const OwnFile& file, const Playground& playground) {
+  std::vector<Diagnostic> marks =
+      file.is_building() ? std::vector<Diagnostic>() : file.diagnostics();
+  const std::vector<Step> steps = playground.scene.steps();
+  const Step* step = step_of(file, steps);
+  if (step == nullptr || playground.is_stale(*step) || !playground.is_current()) return marks;
+  const std::string& compiled = find_version(step->operation, step->version).file;
+  for (const sim::Finding& finding : playground.findings()) {
+    marks.push_back({sim::short_path(finding.file) == compiled ? finding.line : 0, true,
+                     std::format("{}; block {}, thread {}", finding.message,
+                                 sim::describe(finding.block), sim::describe(finding.thread))});
+  }
+  return marks;
+}
+
+std::pair<std::string, ImVec4> describe_state(const OwnFile& file) {
+  if (file.is_edited()) return {"Not saved", colours::warm};
+  if (file.is_building()) return {"Building…", colours::accent};
+  if (std::ranges::any_of(file.diagnostics(), &Diagnostic::is_error))
+    return {"Does not build", colours::bad};
+  return {std::format("Built in {:.1f} s", file.build_seconds()), colours::dim};
+}
+
+void draw_run_of(const OwnFile& file, const Playground& playground) {
+  const std::vector<Step> steps = playground.scene.steps();
+  const Step* step = step_of(file, steps);
+  if (step == nullptr) return;
+  if (!playground.is_current()) {
+    text("Running…", colours::accent);
+    return;
+  }
+  const bool is_stale = playground.is_stale(*step);
+  if (is_stale) {
+    text("Stale: this is of older text.", colours::warm);
+    mark("stale");
+  }
+  ImGui::BeginDisabled(is_stale);
+  if (!playground.run_problem().empty()) {
+    wrapped_text(playground.run_problem(), colours::bad);
+    mark("problem");
+  } else {
+    const auto index = static_cast<size_t>(step - steps.data());
+    const Verdict& verdict = playground.run().at(index).verdict;
+    {
+      const FontScope font(30, FontScope::Weight::bold);
+      text(playground.is_simulated() ? "Simulated"
+                                     : format_time(playground.history().of_step(index).median()),
+           playground.is_simulated() ? colours::warm : colours::accent);
+    }
+    draw_verdict(playground);
+    if (verdict.state == Verdict::State::differs) wrapped_text(verdict.detail, colours::text);
+  }
+  ImGui::EndDisabled();
+}
+
+}  // namespace
+
+void EditPage::draw_editor(const Desk& desk) {
+  draw_tabs("source", source_tabs, desk.playground.navigation.source_tab);
+  OwnFile* file = desk.workbench.current();
+  if (file == nullptr) {
+    draw_in_the_middle("Pick a CUDA version and press Edit a copy, or open a .cu file of your own.",
+                       colours::dim);
+    return;
+  }
+  ImGui::SameLine(0, scaled(16));
+  // By this route it is heard while the editor has the keyboard.
+  if (button("Save and run", "edit/save",
+             "Save the file, build it and run it (Ctrl+S). A save in any other editor does the "
+             "same.") ||
+      ImGui::Shortcut(ImGuiMod_Ctrl | ImGuiKey_S, ImGuiInputFlags_RouteGlobal)) {
+    desk.workbench.save();
+  }
+  ImGui::SameLine(0, scaled(16));
+  const auto [state, colour] = describe_state(*file);
+  text(state, colour);
+  draw_origin(file->name(), colours::dim);
+  explain("edit/file", file->path().string());
+
+  const std::vector<Diagnostic> marks = marks_for(*file, desk.playground);
+  const auto first_error = std::ranges::find_if(
+      marks, [](const Diagnostic& each) { return each.is_error && each.line > 0; });
+  if (marks != marks_ && first_error != marks.end() && !file->is_edited())
+    editor_.scroll_to(first_error->line);
+  marks_ = marks;
+  if (file->has_been_read()) editor_.draw(*file, marks_);
+}
+
+void EditPage::draw_outcome(const Desk& desk) {
+  const OwnFile* file = desk.workbench.current();
+  if (file == nullptr) return;
+  const bool failed =
+      !file->is_building() && std::ranges::any_of(file->diagnostics(), &Diagnostic::is_error);
+  if (failed) draw_diagnostics(marks_);
+  draw_run_of(*file, desk.playground);
+  if (!failed && desk.playground.run_problem().empty()) draw_diagnostics(marks_);
+}
+
+void EditPage::draw_diagnostics(const std::vector<Diagnostic>& diagnostics) {
+  for (const Diagnostic& each : diagnostics) {
+    wrapped_text((each.line > 0 ? std::format("Line {}: ", each.line) : "") + each.message,
+                 each.is_error ? colours::bad : colours::warm);
+    if (ImGui::IsItemClicked()) editor_.scroll_to(each.line);
+    if (each.line > 0) explain(std::format("diagnostic/{}", each.line), "Click to go to this line");
+  }
+}
+
+}  // namespace warplens::gui

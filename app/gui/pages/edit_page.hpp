@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/pages/code_editor.hpp"
+#include "gui/panels/panels.hpp"
+
+namespace warplens::gui {
+
+/// A file of the user's own, and what became of it. Each half fills the current ImGui window.
+class EditPage {
+ public:
+  void draw_editor(const Desk& desk);
+  void draw_outcome(const Desk& desk);
+
+ private:
+  void draw_diagnostics(const std::vector<Diagnostic>& diagnostics);
+
+  CodeEditor editor_;
+  std::vector<Diagnostic> marks_;
+};
+
+}  // namespace warplens::gui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "workshop/compiler.hpp"
+
+namespace warplens {
+
+struct BuiltVersion {
+  std::optional<Version> version;  ///< Unless there is an error among the diagnostics.
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// Compiles a user's file, and has a worker say what it registers. None of its code runs in this
+/// process, and the version is not yet in the catalogue. Throws only Cancelled.
+BuiltVersion build_own_version(const std::filesystem::path& file, std::string text, Device device,
+                               const CancelToken& cancel = {});
+
+/// Whether `--kernel` or a file to open names such a file.
+bool is_own_kernel(const std::filesystem::path& name);
+
+}  // namespace warplens

@@ -1,0 +1,148 @@
+// Kernels of the user's own, from the command line.
+#include "support/own_kernels.hpp"
+
+#include <format>
+
+#include "engine/compare.hpp"
+#include "support/command_line.hpp"
+#include "workshop/compiler.hpp"
+
+namespace warplens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class OwnKernels : public CommandLine {
+ protected:
+  /// The command with `--kernel` and the text's file, on a GPU or else on the simulator.
+  Outcome run_with(const std::string& text, Words words) {
+    write_file_atomically(kernel, text);
+    words.insert(words.end(), {"--kernel", kernel});
+    if (words[0] != "xray")
+      words.insert(words.end(), {"--device", any_device().is_gpu() ? "cuda" : "sim"});
+    return run(words);
+  }
+
+  Outcome apply_blur(const std::string& text, const Words& more = {}) {
+    save_image(photo, random_bits<Format::rgba8>({130, 70}, 1));
+    Words words{"apply", "blur", photo, "-o", result, "--check"};
+    words.insert(words.end(), more.begin(), more.end());
+    return run_with(text, words);
+  }
+
+  // No shell is to read any of this.
+  std::string kernel = folder / "my \"blur\" $(touch x) 模糊.cu";
+};
+
+TEST_F(OwnKernels, ACopyRunsInEveryCommand) {
+  const Outcome applied = apply_blur(blur_copy());
+  EXPECT_EQ(applied.exit_code, 0) << applied.err;
+  EXPECT_THAT(run_with(blur_copy(), {"check", "--quick"}).out, HasSubstr("1 passed, 0 failed"));
+
+  const auto benched = nlohmann::json::parse(
+      run_with(blur_copy(), {"bench", "--size", "64x48", "--kernel", "naive", "--json"}).out);
+  ASSERT_EQ(benched.at("results").size(), 2U);
+  EXPECT_EQ(benched["results"][1].at("version"), std::filesystem::path(kernel).filename().string());
+  EXPECT_EQ(benched["results"][1].at("correct"), true);
+
+  const Outcome counted = run_with(blur_storing("output.at(x, y) = to_bytes(sum);  // Mine."),
+                                   {"xray", "blur", "--size", "64x48"});
+  EXPECT_EQ(counted.exit_code, 0) << counted.err;
+  EXPECT_THAT(counted.out, HasSubstr("// Mine."));
+}
+
+TEST_F(OwnKernels, ACopyHoldsTheKernelsAndLaunchesOfItsHeaders) {
+  const std::string copy = editable_copy_of(find_version("reduce", "sequential"));
+  EXPECT_EQ(run_with(copy, {"check", "--quick"}).exit_code, 0);
+  // The program has a function of the same name, which must not be taken for the edited one.
+  const std::string broken = replaced(copy, "thread_x() < count ?", "thread_x() < 1 ?");
+  EXPECT_THAT(run_with(broken, {"check", "--quick"}).out, HasSubstr("FAILED"));
+}
+
+TEST_F(OwnKernels, AHeaderBesideTheFileIsFound) {
+  write_file_atomically(folder / "mine.h", "#define STORE output.at(x, y) = to_bytes(sum)\n");
+  EXPECT_EQ(apply_blur("#include \"mine.h\"\n" + blur_storing("STORE;")).exit_code, 0);
+}
+
+TEST_F(OwnKernels, WhatDoesNotBuildIsPointedAt) {
+  const Outcome outcome = apply_blur(blur_storing("output.at(x, y) = to_bytes(total);"));
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr(std::format(R"({}:{}: error: identifier "total" is undefined)",
+                                                 kernel, storing_line)));
+  EXPECT_THAT(apply_blur("#include \"nowhere.h\"\n").err,
+              HasSubstr(kernel + ":1: error: nowhere.h"));
+  EXPECT_THAT(apply_blur("int unused;\n").err, HasSubstr("must define one Registration"));
+  EXPECT_THAT(run_with(blur_copy(), {"xray", "grey"}).err,
+              HasSubstr("is a version of blur, not of grey"));
+}
+
+TEST_F(OwnKernels, AFaultNamesItsLineAndThread) {
+  const Outcome outcome = apply_blur(blur_storing(stray_store));
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr(std::format(".cu:{}: ", storing_line)), HasSubstr("thread (")));
+  EXPECT_EQ(outcome.err.find("illegal memory access") != std::string::npos, any_device().is_gpu())
+      << outcome.err;
+  EXPECT_FALSE(std::filesystem::exists(result));
+}
+
+TEST_F(OwnKernels, ACrashAndAnOverrunAreSaid) {
+  EXPECT_THAT(apply_blur(blur_launching_after("__builtin_trap();")).err,
+              HasSubstr("ended by signal"));
+  EXPECT_THAT(
+      apply_blur(blur_storing(slow_store), {"--deadline", any_device().is_gpu() ? "3" : "0.3"}).err,
+      HasSubstr("deadline"));
+}
+
+TEST_F(OwnKernels, ARaceShowsAsADifferenceBetweenRuns) {
+  if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
+  const std::string racing =
+      blur_storing("output.at(x, y) = to_bytes(sum); output.at(x, y).x = clock64();");
+  EXPECT_THAT(apply_blur(racing).err, HasSubstr("differs between runs"));
+}
+
+TEST_F(OwnKernels, AGridThatRoundsDownLeavesPixelsUnwritten) {
+  EXPECT_THAT(apply_blur(replaced(blur_copy(), "<<<grid,", "<<<dim3(130 / 32, 70 / 8),")).err,
+              HasSubstr("908 of 9100 pixels differ; the first, at (128, 0), is 165"));
+}
+
+TEST(Diagnostics, BothCompilersFormsAreRead) {
+  EXPECT_THAT(read_diagnostics("/b/a.cu(3): warning #177-D: unused\n  x: error: quoted\n"
+                               "/b/a.cu:7:2: fatal error: a.h: none\n/b/other.h(1): error: bad\n"
+                               "/b/a.cu(3): warning #177-D: unused\n2 errors detected.\n",
+                               "/b/a.cu"),
+              testing::ElementsAre(Diagnostic{3, false, "unused"}, Diagnostic{7, true, "a.h: none"},
+                                   Diagnostic{0, true, "/b/other.h(1): error: bad"}));
+}
+
+/// How a picture differs in which these pixels have this value.
+std::string mismatch_where(const std::function<bool(int, int)>& is_wrong, uint8_t value = 9) {
+  const Image actual = rgba_image({200, 100}, {{0, 0, 0, 255}});
+  for (int y = 0; y < 100; ++y) {
+    for (int x = 0; x < 200; ++x) {
+      if (is_wrong(x, y)) actual.view<uchar4>().at(x, y) = {value, value, value, value};
+    }
+  }
+  return find_mismatch(actual, rgba_image({200, 100}, {{0, 0, 0, 255}}), {}).value_or("");
+}
+
+TEST(MismatchPatterns, AreNamedOnlyWhereTheyHold) {
+  using testing::EndsWith;
+  EXPECT_THAT(mismatch_where([](int x, int y) { return x < 4 || y > 96; }),
+              EndsWith("they lie only within 4 of the image's border"));
+  EXPECT_THAT(mismatch_where([](int x, int) { return x >= 192; }, 0xa5),
+              EndsWith("never written, and lie only within 8 of the right or bottom border"));
+  EXPECT_THAT(mismatch_where([](int x, int y) { return x % 32 == 31 || y % 8 == 0; }),
+              EndsWith("seams of 32x8 tiles"));
+  EXPECT_THAT(mismatch_where([](int x, int) { return x % 16 < 2; }),
+              EndsWith("seams, every 16 columns"));
+  EXPECT_THAT(mismatch_where([](int x, int y) { return (x + y) % 2 == 0; }, 0xa5),
+              EndsWith("they were never written"));
+  EXPECT_THAT(mismatch_where([](int x, int y) { return (x * 7 + y * 13) % 29 == 0; }),
+              EndsWith("should be 0"));
+  EXPECT_EQ(mismatch_where([](int x, int y) { return x == 64 && y == 32; }),
+            "1 of 20000 pixels differ; the first, at (64, 32), is 9 and should be 0");
+}
+
+}  // namespace
+}  // namespace warplens::test

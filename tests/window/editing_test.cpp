@@ -1,0 +1,135 @@
+// Editing a kernel in the window.
+#include <format>
+
+#include "support/own_kernels.hpp"
+#include "window/driver.hpp"
+
+namespace warplens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class WindowEditing : public WindowTest {
+ protected:
+  WindowEditing() { screen = "1280x720"; }
+
+  [[nodiscard]] const gui::OwnFile& file() const { return *workbench().current(); }
+  static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
+
+  void await_run() {
+    until("the build and its run", [&] {
+      return file().has_been_read() && !file().is_building() && playground().is_settled();
+    });
+    draw_frames(3);
+  }
+
+  /// As another editor does.
+  void rewrite(const std::string& text) {
+    write_file_atomically(path, text);
+    until("the file to be read", [&] { return file().text == text; });
+    await_run();
+  }
+
+  void open_copy() {
+    write_file_atomically(path, blur_copy());
+    start({.files = {path}, .device = {}, .step = {}, .window_size = {}});
+    await_run();
+  }
+
+  void type_at_start(const std::string& words) {
+    click("editor");
+    press("ctrl+Home");
+    xdotool({"type", "--delay", "20", words});
+  }
+
+  void expect_recovery() {
+    rewrite(blur_copy() + "// " + std::to_string(++recoveries_));
+    EXPECT_EQ(playground().run_problem(), "");
+    EXPECT_TRUE(shown().verdict.correct());
+    EXPECT_FALSE(sees("stale"));
+  }
+
+  std::string path = folder / "mine.cu";
+
+ private:
+  int recoveries_ = 0;
+};
+
+TEST_F(WindowEditing, ACopyIsEditedSavedRunAndRanked) {
+  start({.files = {}, .device = {}, .step = Step{"blur", "naive"}, .window_size = {}});
+  click("edit a copy");
+  place_of("dialog/name");
+  enter(path);
+  await_run();
+  EXPECT_EQ(shown().step.version, "mine.cu");
+  EXPECT_TRUE(shown().verdict.correct());
+  const uint64_t first = shown().step.revision;
+
+  type_at_start("// 1w");  // Keys that mean something else outside the editor.
+  EXPECT_TRUE(sees("stale"));
+  EXPECT_EQ(read_file(path), blur_copy());
+  press("ctrl+s");
+  EXPECT_EQ(read_file(path), "// 1w" + blur_copy());
+  await_run();
+  EXPECT_NE(shown().step.revision, first);
+  EXPECT_FALSE(sees("stale"));
+
+  click("source/code");
+  place_of("margin/sectors");
+  click("source/diff");
+  until("the changes", [&] { return sees("listing") && !sees("margin/sectors"); });
+  press("F1");
+  press("c");
+  await_run();
+  const gui::Comparison::Entry& mine = playground().comparison().entries().back();
+  EXPECT_EQ(mine.version->name, "mine.cu");
+  EXPECT_EQ(mine.is_ranked(), any_device().is_gpu());
+}
+
+TEST_F(WindowEditing, ItRecoversFromEveryWayOfBreaking) {
+  open_copy();
+  const std::string marked = std::format("marked line/{}", storing_line);
+  rewrite(blur_storing("oops"));
+  EXPECT_TRUE(sees(marked));
+  EXPECT_TRUE(sees("stale"));
+  expect_recovery();
+
+  rewrite(blur_storing(stray_store));
+  EXPECT_THAT(playground().run_problem(), HasSubstr(std::format("mine.cu:{}", storing_line)));
+  EXPECT_TRUE(sees(marked));
+  expect_recovery();
+
+  rewrite(blur_launching_after("__builtin_trap();"));
+  EXPECT_THAT(playground().run_problem(), HasSubstr("signal"));
+  expect_recovery();
+
+  rewrite(blur_storing(slow_store));
+  EXPECT_THAT(playground().run_problem(),
+              HasSubstr(any_device().is_gpu() ? "deadline" : "instructions"));
+  expect_recovery();
+
+  rewrite(replaced(blur_copy(), "input.clamped(x + dx, y + dy)",
+                   "input.clamped((x + dx + 600) % 600, y + dy)"));
+  EXPECT_THAT(shown().verdict.detail, HasSubstr("border"));
+  EXPECT_EQ(playground().view.mode, gui::View::Mode::difference);
+  expect_recovery();
+  EXPECT_NE(playground().view.mode, gui::View::Mode::difference);
+}
+
+TEST_F(WindowEditing, TypedTextOutlivesEscapeAnotherEditorAndTheWindow) {
+  open_copy();
+  type_at_start("// a");
+  press("Escape");
+  EXPECT_EQ(file().text, "// a" + blur_copy());
+
+  click("editor");
+  rewrite("// theirs\n" + blur_copy());
+  EXPECT_EQ(read_file(folder / "mine-unsaved-1.cu"), "// a" + blur_copy());
+
+  type_at_start("// b");
+  close();
+  EXPECT_EQ(read_file(path), "// b// theirs\n" + blur_copy());
+}
+
+}  // namespace
+}  // namespace warplens::test
