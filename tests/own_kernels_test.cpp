@@ -112,7 +112,7 @@ TEST(Diagnostics, BothCompilersFormsAreRead) {
                                "/b/a.cu(3): warning #177-D: unused\n2 errors detected.\n",
                                "/b/a.cu"),
               testing::ElementsAre(Diagnostic{3, false, "unused"}, Diagnostic{7, true, "a.h: none"},
-                                   Diagnostic{0, true, "/b/other.h(1): error: bad"}));
+                                   Diagnostic{0, true, "other.h(1): error: bad"}));
 }
 
 /// How a picture differs in which these pixels have this value.

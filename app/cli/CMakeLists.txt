@@ -8,6 +8,8 @@ add_library(warplens_cli STATIC
   command_line.cpp
   devices.cpp
   file_batch.cpp
+  grade.cpp
+  homework.cpp
   json_output.cpp
   list.cpp
   options.cpp

@@ -139,6 +139,20 @@ void describe(CLI::App& command, XrayOptions& options) {
   command.add_flag("--json", options.json, "Print JSON");
 }
 
+void describe(CLI::App& command, GradeOptions& options) {
+  command.add_option("SET", options.set, "ps1 to ps6")->required();
+  command.add_option("FILE", options.files, "Solutions, or folders of them")->required();
+  command.add_option("--time-limit", options.time_limit, "Seconds for each run")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+  command
+      .add_option("--memory-limit", options.memory_limit, "MB of the host's memory for each run")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  command.add_flag("--csv", options.csv, "Print CSV")
+      ->excludes(command.add_flag("--json", options.json, "Print JSON"));
+}
+
 /// The window's own options mean nothing to a command, and must not be dropped in silence.
 void refuse_window_options(const CLI::App& program) {
   for (const CLI::Option* option : program.parse_order()) {
@@ -205,6 +219,16 @@ int parse_and_run(int argc, char** argv) {
                          return xray(xraying, device);
                        }),
            xraying);
+  GradeOptions grading;
+  describe(
+      add_command("grade", "Run and judge cs344 homework. This runs its code, and is no sandbox",
+                  [&] { return grade(grading, device); }),
+      grading);
+  std::string homework_folder;
+  CLI::App& handout = add_command("homework", "Write a problem set's starter file and task sheet",
+                                  [&] { return write_homework(grading.set, homework_folder); });
+  handout.add_option("SET", grading.set, "ps1 to ps6")->required();
+  handout.add_option("DIR", homework_folder, "The folder to write them in")->required();
   add_command("list", "Name the operations, versions and parameters", [&] {
     return list(list_as_json);
   }).add_flag("--json", list_as_json, "Print JSON");

@@ -74,6 +74,17 @@ struct XrayOptions {
   bool json = false;
 };
 
+struct GradeOptions {
+  std::string set;
+  std::vector<std::string> files;
+  double time_limit = 60;
+  int memory_limit = 4096;  ///< In MB.
+  bool json = false;
+  bool csv = false;
+};
+
+bool grade(const GradeOptions& options, const std::string& device_name);
+bool write_homework(const std::string& set_name, const std::string& folder);
 bool open_window(const WindowOptions& options, const std::string& device_name);
 bool apply(const ApplyOptions& options, const std::string& device_name);
 bool batch(const BatchOptions& options, const std::string& device_name);

@@ -33,6 +33,8 @@ Json launches_to_json(const std::vector<KernelLaunch>& launches) {
   return list;
 }
 
+}  // namespace
+
 Json findings_to_json(const std::vector<sim::Finding>& findings) {
   Json list = Json::array();
   for (const sim::Finding& finding : findings) {
@@ -47,8 +49,6 @@ Json findings_to_json(const std::vector<sim::Finding>& findings) {
   }
   return list;
 }
-
-}  // namespace
 
 Json to_json(const Value& value) {
   if (const auto* integer = std::get_if<int>(&value)) return *integer;

@@ -11,6 +11,7 @@ using Json = nlohmann::ordered_json;
 
 Json to_json(const Value& value);
 Json to_json(const StepReport& report);
+Json findings_to_json(const std::vector<sim::Finding>& findings);
 
 /// The fields that open a document: its format's version, and the device.
 Json json_header(Device device);

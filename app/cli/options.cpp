@@ -27,12 +27,13 @@ bool is_stage(const Operation& operation, const std::string& key) {
 
 }  // namespace
 
-void say(std::string_view message) {
-  // A file's name may hold a line break or a terminal's escape code.
-  std::string line(message);
+std::string printable(std::string_view text) {
+  std::string line(text);
   std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' '; }, '?');
-  std::cerr << "warplens: " << line << '\n';
+  return line;
 }
+
+void say(std::string_view message) { std::cerr << "warplens: " << printable(message) << '\n'; }
 
 Device choose_device(const std::string& name) {
   if (name == "cpu" || name == "sim") return GpuSurvey().choose(name);  // The driver can sleep.

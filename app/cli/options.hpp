@@ -24,6 +24,9 @@ struct SimulatorOptions {
   }
 };
 
+/// As one line. A file's name may hold a line break or a terminal's escape code.
+std::string printable(std::string_view text);
+
 /// One line on standard error, under the program's name.
 void say(std::string_view message);
 

@@ -65,16 +65,16 @@ Verdict Checker::judge(const StepReport& report, const CancelToken& cancel) {
 
   Verdict verdict{.state = sampled ? Verdict::State::matches_sampled : Verdict::State::matches,
                   .reference = picture_from(operation, expected[0], report.source)};
-  for (size_t i = 0; i < actual.size(); ++i) {
+  for (size_t i = 0; i < actual.size() && verdict.correct(); ++i) {
     if (const auto mismatch =
             find_mismatch(actual[i], expected[i], report.version().tolerance(i))) {
       verdict.state = Verdict::State::differs;
       verdict.detail = operation.outputs[i].name + ": " + *mismatch;
     }
   }
-  if (!report.unsteadiness.empty()) {
+  if (!report.objection.empty()) {
     verdict.state = Verdict::State::differs;
-    verdict.detail += (verdict.detail.empty() ? "" : "; ") + report.unsteadiness;
+    verdict.detail = report.objection + (verdict.detail.empty() ? "" : "; " + verdict.detail);
   }
   return verdict;
 }

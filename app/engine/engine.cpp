@@ -25,6 +25,10 @@ double wall_microseconds(Device device, const Work& work) {
 }
 
 void add_sample(StepReport& report, RunTimes times) {
+  if (report.version().is_homework()) {
+    std::erase_if(times.stages, [](const auto& stage) { return stage.first != solution_stage; });
+    times.total = times.stages.at(0).second;
+  }
   if (times.stages.empty()) times.stages.emplace_back(report.step.operation, times.total);
   report.total.values.push_back(times.total);
   report.stages.resize(times.stages.size());
@@ -189,6 +193,8 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   }
 
   report.outputs = setup.results();
+  if (const auto& objection = report.version().objection; objection && report.objection.empty())
+    report.objection = objection();
   const double finishing = wall_microseconds(report.device, [&] {
     report.picture = picture_from(operation, report.outputs[0], report.source);
   });
@@ -215,9 +221,10 @@ void Engine::measure(StepReport& report, const Request& request, StepSetup& setu
     return;
   }
   GpuRun& run = *state_of(report.device).gpu_run;
+  const bool is_homework = report.version().is_homework();
   run.on_step = {};
   if (simulator_ != nullptr) {
-    report.launches = capture_launches(run, launch);
+    if (!is_homework) report.launches = capture_launches(run, launch);
     run.on_step = on_step;
     SimulatedRun simulated(*simulator_, run, setup, request, cancel, report.launches);
     take_samples(report, request, simulated, launch, setup, cancel);
@@ -226,15 +233,15 @@ void Engine::measure(StepReport& report, const Request& request, StepSetup& setu
   }
   if (timing.warm_up) run.enqueue_untimed(launch);
   synchronise(report.device);
-  run.set_method({.hold_stream = timing.warm_up && !operation.teaches_launch_gaps,
+  run.set_method({.hold_stream = timing.warm_up && !operation.teaches_launch_gaps && !is_homework,
                   .cold_cache = timing.cold_cache});
   report.cold_cache = timing.cold_cache;
   run.on_step = on_step;
   take_samples(report, request, run, launch, setup, cancel);
   run.on_step = {};
-  if (request.check && report.version().own)
-    report.unsteadiness = find_unsteadiness(report, run, launch, setup);
-  if (timing.explain) report.launches = capture_launches(run, launch);
+  if (request.check && report.version().own && timing.warm_up)
+    report.objection = find_unsteadiness(report, run, launch, setup);
+  if (timing.explain && !is_homework) report.launches = capture_launches(run, launch);
 }
 
 // The copy of an 8K image, timed as a version is, and counting the bytes read and written.

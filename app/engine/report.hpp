@@ -94,8 +94,8 @@ struct StepReport {
   double copy_gigabytes_per_second = 0;
   std::vector<KernelLaunch> launches;
   Verdict verdict;
-  /// How two runs of a user's own version differed from each other; empty if they did not.
-  std::string unsteadiness;
+  /// Why a user's own version is wrong, even if its outputs match; empty if it is not.
+  std::string objection;
   /// Where this is set, the times are the simulator's own and say nothing of a GPU.
   std::optional<Simulated> simulated;
 
@@ -137,6 +137,7 @@ struct Report {
 
   Status status = Status::done;
   std::string message = {};  ///< Why it is not done.
+  bool overran = false;      ///< It failed by passing its deadline.
   /// All that the simulator found, where a fault ended the run. Otherwise they are in the steps.
   std::vector<sim::Finding> findings = {};
   std::vector<StepReport> steps = {};

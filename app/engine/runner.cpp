@@ -12,12 +12,16 @@ Report Runner::run(const Request& request, const CancelToken& cancel) {
     return {.status = cancelled, .message = error.what()};
   } catch (const Declined& error) {
     return {.status = declined, .message = error.what()};
+  } catch (const Overran& error) {
+    return {.status = failed, .message = error.what(), .overran = true};
   } catch (const KernelFault& fault) {
     return {.status = failed, .message = fault.what(), .findings = fault.findings};
   } catch (const std::bad_alloc&) {
     return {.status = failed, .message = "out of host memory"};
   } catch (const std::exception& error) {
     return {.status = failed, .message = error.what()};
+  } catch (...) {
+    return {.status = failed, .message = "it threw something that is no std::exception"};
   }
 }
 

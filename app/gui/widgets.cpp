@@ -153,9 +153,11 @@ bool keys_are_for_window() {
   return !ImGui::GetIO().WantTextInput && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
-bool key_pressed(ImGuiKeyChord keys) {
+bool key_pressed(ImGuiKeyChord keys) { return keys_are_for_window() && chord_pressed(keys); }
+
+bool chord_pressed(ImGuiKeyChord keys) {
   const ImGuiIO& io = ImGui::GetIO();
-  if (!keys_are_for_window() || io.KeyAlt) return false;
+  if (io.KeyAlt) return false;
   // A quick chord can lose its Ctrl within the very frame in which its key goes down.
   const bool control = io.KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) ||
                        ImGui::IsKeyReleased(ImGuiKey_RightCtrl);

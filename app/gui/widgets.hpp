@@ -76,6 +76,8 @@ void same_line_from_right(float width);
 bool keys_are_for_window();
 /// Whether a key went down that is meant for the window.
 bool key_pressed(ImGuiKeyChord keys);
+/// Whatever it is meant for.
+bool chord_pressed(ImGuiKeyChord keys);
 
 /// Begins a dialog in the middle of the window. If it returns true, end it with EndPopup.
 bool begin_dialog(const char* title, ImVec2 design_size);

@@ -12,5 +12,5 @@ add_library(warplens_worker STATIC
 target_include_directories(warplens_worker PUBLIC ..)
 target_compile_definitions(warplens_worker PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warplens_worker
-  PUBLIC warplens_engine
+  PUBLIC warplens_engine warplens_homework
   PRIVATE warplens_io nlohmann_json::nlohmann_json)

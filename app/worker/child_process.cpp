@@ -70,12 +70,12 @@ pid_t spawn(const Command& command, const StandardStreams& streams) {
   return id;
 }
 
-ChildProcess::ChildProcess(const Command& command) {
+ChildProcess::ChildProcess(const Command& command, std::optional<int> errors) {
   Pipe input = open_pipe();
   Pipe output = open_pipe();
   // Or a child that has stopped reading would hold a write past any deadline.
   fcntl(input.writing.number(), F_SETFL, O_NONBLOCK);
-  id_ = spawn(command, {input.reading.number(), output.writing.number()});
+  id_ = spawn(command, {input.reading.number(), output.writing.number(), errors});
   channel_ = Channel(std::move(output.reading), std::move(input.writing));
 }
 

@@ -31,7 +31,8 @@ pid_t spawn(const Command& command, const StandardStreams& streams);
 /// A process with pipes for its standard input and output. It does not outlive this.
 class ChildProcess {
  public:
-  explicit ChildProcess(const Command& command);
+  /// `errors` is a descriptor for its standard error, in place of this process's.
+  explicit ChildProcess(const Command& command, std::optional<int> errors = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { end(); }

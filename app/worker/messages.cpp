@@ -99,7 +99,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, ordinal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, operation, version, arguments, stage_versions, block_size,
                                    revision)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnKernel, name, file, revision, library)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnKernel, name, file, revision, library, problem_set)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockSizes, preferred, smallest, largest, multiple_of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Version, operation, name, idea, file, kind, block_sizes,
                                    stage_choices, steps)
@@ -127,7 +127,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRegion, name, is_output, address, bytes
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulated, seen, regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, inside,
                                    before, stages, after, total, cold_cache, cost,
-                                   copy_gigabytes_per_second, launches, verdict, unsteadiness,
+                                   copy_gigabytes_per_second, launches, verdict, objection,
                                    simulated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps, own_versions)
 

@@ -7,17 +7,23 @@
 #include <map>
 
 #include "core/errors.hpp"
+#include "homework/course_calls.hpp"
 
 namespace warplens {
 namespace {
 
 // It is never unloaded, since the CUDA runtime and the engine may hold on to its functions.
 Version open_library(const OwnKernel& kernel) {
+  void* library = nullptr;
   std::vector<Version> versions = intercept_registrations([&] {
-    if (dlopen(kernel.library.c_str(), RTLD_NOW | RTLD_LOCAL) != nullptr) return;
+    library = dlopen(kernel.library.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library != nullptr) return;
     const std::string_view why = dlerror();
     throw Error(std::format("it does not load: {}", why.substr(why.find(": ") + 2)));
   });
+  if (!kernel.problem_set.empty())
+    versions = {homework::version_of_solution(homework::find_problem_set(kernel.problem_set),
+                                              library, kernel.library)};
   if (versions.size() != 1) {
     throw Error(
         std::format("it must define one Registration, as every version does at its end, and has {}",

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <cstdio>
 #include <cstdlib>
 #include <iostream>
 #include <mutex>
@@ -37,6 +38,7 @@ Report serve(Engine& engine, const Request& request, const CancelToken& cancel) 
   }
   if (request.steps.empty() && !request.own_kernels.empty()) return report;
   report = engine.run(request, cancel);
+  (void)std::fflush(stdout);  // What a user's code printed.
   if (request.times_only) std::ranges::for_each(report.steps, &StepReport::drop_images);
   return report;
 }

@@ -1,7 +1,12 @@
 #include "worker/worker.hpp"
 
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <filesystem>
 #include <format>
+#include <fstream>
 #include <utility>
 
 namespace warplens {
@@ -21,14 +26,38 @@ Command worker_command() {
 }
 
 struct Worker::Connection {
-  explicit Connection(const Command& command) : process(command) {}
+  Connection(const Command& command, std::optional<int> errors) : process(command, errors) {}
 
   ChildProcess process;
   Link link{process.channel(), Link::End::client};
 };
 
-Worker::Worker(Command command, bool must_simulate)
-    : command_(std::move(command)), must_simulate_(must_simulate) {}
+Worker::Worker(Command command, bool must_simulate, std::optional<Limits> limits)
+    : command_(std::move(command)), must_simulate_(must_simulate), limits_(limits) {
+  if (limits_) output_ = Descriptor(memfd_create("output", MFD_CLOEXEC));
+}
+
+std::string Worker::end_of_output() const {
+  constexpr off_t most_bytes = 300;
+  struct stat file{};
+  if (fstat(output_.number(), &file) != 0) return "";
+  std::string text(std::min(file.st_size, most_bytes), ' ');
+  const ssize_t got =
+      pread(output_.number(), text.data(), text.size(), file.st_size - std::ssize(text));
+  text.resize(std::max<ssize_t>(got, 0));
+  return text.substr(0, text.find_last_not_of(" \n") + 1);
+}
+
+void Worker::enforce(const Limits& limits) const {
+  struct stat file{};
+  if (fstat(output_.number(), &file) == 0 && std::cmp_greater(file.st_size, limits.output_bytes))
+    throw Error(std::format("it printed more than {} MB", limits.output_bytes >> 20U));
+  size_t all_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream(std::format("/proc/{}/statm", process_id())) >> all_pages >> resident_pages;
+  if (resident_pages * static_cast<size_t>(getpagesize()) > limits.memory_bytes)
+    throw Error(std::format("it took more than {} MB of memory", limits.memory_bytes >> 20U));
+}
 
 Worker::~Worker() {
   if (connection_) connection_->process.end(time_to_exit);
@@ -58,11 +87,12 @@ Report Worker::run_or_throw(const Request& request, const CancelToken& cancel) {
     throw;
   }
   if (cancel.is_cancelled() || !request.deadline) throw Cancelled();
-  throw Error(std::format("it was stopped at its deadline of {:g} s", request.deadline->count()));
+  throw Overran(std::format("it was stopped at its deadline of {:g} s", request.deadline->count()));
 }
 
 void Worker::greet(const Channel::Patience& patience) {
-  connection_ = std::make_unique<Connection>(command_);
+  connection_ = std::make_unique<Connection>(
+      command_, limits_ ? std::optional(output_.number()) : std::nullopt);
   const Message first = connection_->link.receive(patience);
   const auto* hello = std::get_if<Hello>(&first);
   if (hello == nullptr) throw Error("the worker did not introduce itself");
@@ -78,6 +108,7 @@ Report Worker::converse(const Request& request, const CancelToken& cancel,
                         Clock::time_point deadline) {
   std::optional<Clock::time_point> last_moment;
   const Channel::Patience patience = [&] {
+    if (limits_) enforce(*limits_);
     const Clock::time_point now = Clock::now();
     if (!last_moment && (cancel.is_cancelled() || now >= deadline))
       last_moment = now + time_to_stop;

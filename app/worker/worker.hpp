@@ -16,13 +16,21 @@ Command worker_command();
 /// the host.
 class Worker final : public Runner {
  public:
-  /// `must_simulate` refuses a process in which the simulator has not been loaded.
-  explicit Worker(Command command, bool must_simulate = false);
+  /// Past either, the run fails. They are looked at many times a second.
+  struct Limits {
+    size_t memory_bytes = 0;  ///< Of the host's, in residence.
+    size_t output_bytes = 0;
+  };
+
+  /// With limits, what it prints is kept and not passed on. `must_simulate` refuses a process in
+  /// which the simulator has not been loaded.
+  explicit Worker(Command command, bool must_simulate = false, std::optional<Limits> limits = {});
   ~Worker() override;
 
   /// The next run starts another.
   void stop();
 
+  [[nodiscard]] std::string end_of_output() const;
   /// Zero while there is none.
   [[nodiscard]] pid_t process_id() const;
 
@@ -30,11 +38,14 @@ class Worker final : public Runner {
   struct Connection;
 
   Report run_or_throw(const Request& request, const CancelToken& cancel) override;
+  void enforce(const Limits& limits) const;
   void greet(const Channel::Patience& patience);
   Report converse(const Request& request, const CancelToken& cancel, Clock::time_point deadline);
 
   Command command_;
   bool must_simulate_;
+  std::optional<Limits> limits_;
+  Descriptor output_;
   std::unique_ptr<Connection> connection_;
 };
 

@@ -23,13 +23,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::chrono::minutes longest_compilation{3};
+constexpr std::string_view course_headers = "assets/homework/include";
 
 /// Holds our headers, and a folder for each build, until the program ends.
 const fs::path& build_folder() {
   static const TemporaryFolder folder;
   static const bool has_headers = [] {
-    for (const std::string_view name : embedded_files_in("kernels/")) {
-      if (!name.ends_with(".hpp") && !name.ends_with(".cuh")) continue;
+    for (const std::string_view name : embedded_files_in("")) {
+      if (!name.ends_with(".hpp") && !name.ends_with(".cuh") && !name.starts_with(course_headers))
+        continue;
       fs::create_directories((folder.path() / name).parent_path());
       if (!(std::ofstream(folder.path() / name) << embedded_file(name) << std::flush))
         throw Error(std::format("cannot write to {}", folder.path().string()));
@@ -52,7 +54,7 @@ std::string plain_name(std::string name) {
 }
 
 std::vector<std::string> compiler_words(const fs::path& folder, const fs::path& source,
-                                        const std::string& library, Device device) {
+                                        const OwnKernel& kernel, Device device) {
   const char* chosen = std::getenv("WARPLENS_NVCC");
   std::vector<std::string> words{chosen == nullptr ? WARPLENS_NVCC : chosen};
   if (chosen == nullptr) words.insert(words.end(), {"-ccbin", WARPLENS_HOST_COMPILER});
@@ -63,12 +65,19 @@ std::vector<std::string> compiler_words(const fs::path& folder, const fs::path& 
     if (const int number = 10 * card.major + card.minor; number <= 121)
       words.push_back(std::format("-gencode=arch=compute_{0},code=sm_{0}", number));
   }
-  // Hidden, so that an edited function is not taken for ours of the same name.
-  words.insert(
-      words.end(),
-      {"-gencode=arch=compute_75,code=compute_75", "-std=c++20", "-O2", "--threads=2", "-lineinfo",
-       "-no-compress", "--cudart=shared", "-shared", "-Xcompiler=-fPIC,-fvisibility=hidden", "-I",
-       build_folder() / "kernels", "-I", folder / "beside", source, "-o", library});
+  words.insert(words.end(), {"-gencode=arch=compute_75,code=compute_75", "-O2", "--threads=2",
+                             "-lineinfo", "-no-compress", "--cudart=shared", "-shared",
+                             "-Xcompiler=-fPIC", source, "-o", kernel.library});
+  // Either way, a function of the file's is not taken for one of ours that has its name.
+  if (kernel.problem_set.empty()) {
+    words.insert(words.end(), {"-std=c++20", "-Xcompiler=-fvisibility=hidden", "-I",
+                               build_folder() / "kernels", "-I", folder / "beside"});
+  } else {
+    const fs::path headers = build_folder() / course_headers;
+    words.insert(words.end(),
+                 {"-std=c++17", "-Xlinker=-Bsymbolic", "--extended-lambda", "-I", folder / "beside",
+                  "-I", headers, "-include", headers / "older_cuda.h"});
+  }
   return words;
 }
 
@@ -109,7 +118,9 @@ std::vector<Diagnostic> read_diagnostics(std::string_view output, const std::str
                                    line.find(" fatal   :")});
     const size_t kind = std::min(error, line.find(": warning"));
     if (kind == std::string_view::npos) continue;
-    Diagnostic found{0, kind == error, std::string(line)};
+    // Of another file, only its name is said.
+    const size_t folder_end = line.rfind('/', std::min(line.find_first_of("(:"), kind));
+    Diagnostic found{0, kind == error, std::string(line.substr(folder_end + 1))};
     if (line.starts_with(compiled) && kind > compiled.size()) {
       std::from_chars(&line[compiled.size() + 1], line.end(), found.line);
       found.message = line.substr(std::min(line.find(": ", kind + 2), line.size() - 2) + 2);
@@ -121,10 +132,10 @@ std::vector<Diagnostic> read_diagnostics(std::string_view output, const std::str
 }
 
 Compilation compile_kernel(const fs::path& file, std::string text, Device device,
-                           const CancelToken& cancel) {
+                           const std::string& problem_set, const CancelToken& cancel) {
   static std::atomic<int> builds = 0;
   const fs::path folder = build_folder() / std::to_string(++builds);
-  const fs::path source = folder / "own" / plain_name(file.filename());
+  const fs::path source = folder / "own" / (plain_name(file.stem()) + ".cu");
   fs::create_directories(source.parent_path());
   fs::create_directory_symlink(fs::absolute(file).parent_path(), folder / "beside");
   write_file_atomically(source, text);
@@ -132,10 +143,11 @@ Compilation compile_kernel(const fs::path& file, std::string text, Device device
                    .file = fs::path("own") / source.filename(),
                    .revision = revision_of(text),
                    .library = folder / "kernel.so",
+                   .problem_set = problem_set,
                    .text = std::move(text)};
 
   const bool succeeded =
-      run_compiler(compiler_words(folder, source, kernel.library, device), folder / "log", cancel);
+      run_compiler(compiler_words(folder, source, kernel, device), folder / "log", cancel);
   const std::string output = read_file(folder / "log");
   Compilation compilation{
       succeeded ? std::make_shared<const OwnKernel>(std::move(kernel)) : nullptr,

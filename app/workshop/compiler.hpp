@@ -26,9 +26,9 @@ struct Compilation {
 };
 
 /// Compiles `text` as if it were `file`, whose folder is searched for headers. It gets PTX for the
-/// simulator and any card, and machine code for `device` if that is a GPU. Throws Error if the
-/// compiler cannot be run or does not end.
+/// simulator and any card, and machine code for `device` if that is a GPU. With a problem set, it
+/// is built as the course's homework. Throws Error if the compiler cannot be run or does not end.
 Compilation compile_kernel(const std::filesystem::path& file, std::string text, Device device,
-                           const CancelToken& cancel = {});
+                           const std::string& problem_set, const CancelToken& cancel);
 
 }  // namespace warplens

@@ -16,9 +16,13 @@ struct OwnKernel {
   std::string name;  ///< The file's, which is also the version's.
   std::string file;  ///< As Version::file.
   uint64_t revision = 0;
-  std::string library;  ///< Its path.
+  std::string library;           ///< Its path.
+  std::string problem_set = {};  ///< Of which it is a solution, if it is homework.
   std::string text = {};
 };
+
+/// The one stage of a homework solution that counts. The rest is ours.
+inline constexpr const char* solution_stage = "yours";
 
 /// Stands for a text, and is never zero.
 uint64_t revision_of(std::string_view text);
@@ -40,6 +44,11 @@ struct Version {
   /// Null for one that ships. Otherwise it runs only in a worker, and has no `prepare` elsewhere.
   std::shared_ptr<const OwnKernel> own;
 
+  /// Optional: why its last run was wrong, whatever its outputs say; empty if it was not.
+  std::function<std::string()> objection;
+
+  /// It then waits for the GPU as it likes, and cannot be captured or queued up.
+  [[nodiscard]] bool is_homework() const { return own && !own->problem_set.empty(); }
   [[nodiscard]] bool needs_gpu() const { return kind != Kind::cpu; }
   /// For the operation's output of this index.
   [[nodiscard]] Tolerance tolerance(size_t output = 0) const;

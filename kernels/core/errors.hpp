@@ -19,6 +19,11 @@ struct Declined : Error {
   using Error::Error;
 };
 
+/// A run was stopped at its deadline.
+struct Overran : Error {
+  using Error::Error;
+};
+
 struct Cancelled : Error {
   Cancelled() : Error("cancelled") {}
 };

@@ -83,11 +83,10 @@ void EditPage::draw_editor(const Desk& desk) {
     return;
   }
   ImGui::SameLine(0, scaled(16));
-  // By this route it is heard while the editor has the keyboard.
   if (button("Save and run", "edit/save",
              "Save the file, build it and run it (Ctrl+S). A save in any other editor does the "
              "same.") ||
-      ImGui::Shortcut(ImGuiMod_Ctrl | ImGuiKey_S, ImGuiInputFlags_RouteGlobal)) {
+      chord_pressed(ImGuiMod_Ctrl | ImGuiKey_S)) {
     desk.workbench.save();
   }
   ImGui::SameLine(0, scaled(16));

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <iostream>
+#include <utility>
+
+#include "cli/commands.hpp"
+#include "cli/json_output.hpp"
+#include "io/csv.hpp"
+#include "workshop/grader.hpp"
+#include "workshop/own_version.hpp"
+
+namespace warplens::cli {
+namespace {
+
+/// A folder stands for the .cu files in it and below it, in the order of their paths.
+std::vector<std::string> list_submissions(const std::vector<std::string>& inputs) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  for (const std::string& input : inputs) {
+    std::error_code unreadable;
+    std::vector<std::string> found{input};
+    if (fs::is_directory(input, unreadable)) {
+      found.clear();
+      for (const auto& entry :
+           fs::recursive_directory_iterator(input, fs::directory_options::skip_permission_denied)) {
+        const bool is_hidden = entry.path().filename().string().starts_with('.');
+        if (is_own_kernel(entry.path()) && !is_hidden && !entry.is_directory(unreadable))
+          found.push_back(entry.path());
+      }
+      if (found.empty()) throw Error(std::format("the folder {} holds no .cu files", input));
+      std::ranges::sort(found);
+    }
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  return files;
+}
+
+Json grade_to_json(const std::string& file, const homework::Grade& grade, const Json& ours) {
+  const homework::Outcome& course = grade.at_course_size;
+  const auto& others = grade.at_other_sizes;
+  Json row{
+      {"file", file},
+      {"verdict", course.name()},
+      {"other_sizes", others ? Json(others->name()) : Json()},
+      {"reason", course.reason + course.advice},
+      {"other_sizes_reason", others ? Json(others->reason + others->advice) : Json()},
+      {"time_us", grade.microseconds ? Json(std::round(*grade.microseconds * 10) / 10) : Json()}};
+  row.update(ours);
+  row["findings"] = findings_to_json(course.findings);
+  row["output"] = course.output;
+  return row;
+}
+
+void print_csv_row(const Json& row, bool is_first) {
+  const auto print = [&](const auto& cell_of) {
+    const char* separator = "";
+    for (const auto& [name, value] : row.items())
+      std::cout << std::exchange(separator, ",") << cell_of(name, value);
+    std::cout << '\n';
+  };
+  if (is_first) print([](const std::string& name, const Json&) { return name; });
+  print([](const std::string&, const Json& value) {
+    if (value.is_array()) return std::to_string(value.size());
+    if (value.is_string()) return csv_text(value.get<std::string>());
+    return value.is_null() ? std::string() : value.dump();
+  });
+}
+
+void print_grade(const Json& row) {
+  const auto line = [](const std::string& text) { std::cout << printable(text) << '\n'; };
+  const auto text_of = [&](const char* key) { return row.at(key).get<std::string>(); };
+  line(std::format("{}: {}", text_of("file"), text_of("verdict")));
+  line("  " + text_of("reason"));
+  if (!row.at("time_us").is_null()) {
+    line(std::format("  It takes {}. Our naive version takes {}, and our best {}.",
+                     format_time(row.at("time_us")), format_time(row.at("naive_us")),
+                     format_time(row.at("best_us"))));
+  }
+  if (row.at("verdict") != "pass" && !text_of("output").empty())
+    line("  It printed last: " + text_of("output"));
+  if (row.at("other_sizes").is_null()) return;
+  line("  Other sizes: " + text_of("other_sizes") +
+       (row.at("other_sizes") == "pass" ? "" : ". " + text_of("other_sizes_reason")));
+}
+
+}  // namespace
+
+bool grade(const GradeOptions& options, const std::string& device_name) {
+  const homework::ProblemSet& set = homework::find_problem_set(options.set);
+  const Device device = choose_device(device_name);
+  if (device_name == "cpu")
+    throw UsageError("homework is CUDA, and runs on a GPU or with --device sim");
+  const std::vector<std::string> files = list_submissions(options.files);
+  if (device_name == "auto" && !device.is_gpu())
+    say("there is no GPU, so the simulator runs these, and gives no times");
+  const homework::Grader grader(set, device, Seconds(options.time_limit),
+                                {.memory_bytes = static_cast<size_t>(options.memory_limit) << 20U,
+                                 .output_bytes = size_t{16} << 20U});
+  Json ours{{"naive_us", nullptr}, {"best_us", nullptr}};
+  if (device.is_gpu()) {
+    ours["naive_us"] = std::round(grader.time_ours("naive") * 10) / 10;
+    ours["best_us"] = std::round(grader.time_ours(std::string(best_version)) * 10) / 10;
+  }
+
+  Json rows = Json::array();
+  bool all_pass = true;
+  for (const std::string& file : files) {
+    const homework::Grade result = grader.grade(file);
+    all_pass = all_pass && result.at_course_size.kind == homework::Outcome::Kind::pass;
+    rows.push_back(grade_to_json(file, result, ours));
+    if (files.size() > 1)
+      say(std::format("[{}/{}] {}: {}", rows.size(), files.size(), file,
+                      result.at_course_size.name()));
+    if (options.csv) print_csv_row(rows.back(), rows.size() == 1);
+    if (!options.csv && !options.json) print_grade(rows.back());
+    std::cout.flush();
+  }
+  if (options.json) print_json(rows);
+  return all_pass;
+}
+
+}  // namespace warplens::cli

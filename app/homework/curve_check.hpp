@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "reduce/reduce.hpp"
+
+namespace warplens::homework {
+
+/// What is plainly wrong with set 3's range and scan, for a student; empty if nothing is. Smaller
+/// differences are for the picture to judge.
+std::string object_to_curve(std::span<const float> values, reduce::Range range,
+                            std::span<const unsigned> scan);
+
+}  // namespace warplens::homework

@@ -1,0 +1,92 @@
+#include "workshop/advice.hpp"
+
+#include <format>
+#include <set>
+
+#include "simulator/wording.hpp"
+
+namespace warplens::homework {
+namespace {
+
+const char* remedy_for(sim::Finding::Kind kind) {
+  using enum sim::Finding::Kind;
+  switch (kind) {
+    case out_of_bounds:
+      return "Test every index against its array's size, and hold a computed bin to the last one.";
+    case misaligned: return "A value must lie at a multiple of its size.";
+    case uninitialised:
+      return "Shared memory and what cudaMalloc gives start as rubbish: write them before reading.";
+    case race:
+      return "Put a __syncthreads() between one thread's write to shared memory and another's use "
+             "of it.";
+    case barrier:
+      return "Every thread of a block must reach the same __syncthreads(): move it out of the if.";
+    case budget:
+      return "Look for a loop that does not end, or for one thread that does all the work.";
+    case unsupported: return "That is the simulator's lack, and a GPU may pass it.";
+    default: return "";
+  }
+}
+
+bool mentions(const std::string& text, std::string_view words) {
+  return text.find(words) != std::string::npos;
+}
+
+}  // namespace
+
+std::string advice_on_failure(const std::string& message) {
+  if (mentions(message, "cudaErrorInvalidConfiguration") ||
+      mentions(message, "cudaErrorInvalidValue")) {
+    return " If that is a launch: a block has at most 1024 threads, so it cannot be as wide as any "
+           "image, and a grid "
+           "needs one block at least.";
+  }
+  if (mentions(message, "signal 11"))
+    return " The host's code crashed: it may have followed a pointer to GPU memory.";
+  return mentions(message, "deadline") ? " Look for a loop that does not end." : "";
+}
+
+std::string advice_on_mismatch(const StepReport& report) {
+  const std::string& detail = report.verdict.detail;
+  if (mentions(detail, "right or bottom border"))
+    return " The grid may round down: n pixels need (n + block - 1) / block blocks.";
+  if (mentions(detail, "image's border"))
+    return " Outside the image, take the nearest pixel inside it.";
+  if (mentions(detail, "seams")) return " A block may lack the pixels around its tile.";
+  if (report.step.operation == "sort" && detail.starts_with("values"))
+    return " The keys are in order and their positions are not: move them along, and keep equal "
+           "keys in their order.";
+  return "";
+}
+
+std::string advice_on(const std::vector<sim::Finding>& findings,
+                      const std::vector<sim::LaunchCounts>& launches) {
+  std::string advice;
+  std::set<sim::Finding::Kind> said;
+  for (const sim::Finding& finding : findings) {
+    if (!said.insert(finding.kind).second) continue;
+    const std::string place = finding.file.find("/own/") == std::string::npos
+                                  ? "In"
+                                  : std::format("At line {}, in", finding.line);
+    advice += finding.kernel.empty()
+                  ? std::format(" The simulator says: {}.", finding.message)
+                  : std::format(" {} {}: {} (block {}, thread {}).", place, finding.kernel,
+                                finding.message, sim::describe(finding.block),
+                                sim::describe(finding.thread));
+    advice += std::format(" {}", remedy_for(finding.kind));
+  }
+  for (const sim::LaunchCounts& launch : launches) {
+    const sim::Counts& counts = launch.total;
+    if (counts.barriers == 0 || counts.shared_requests > 0 || sim::volume(launch.grid) == 1)
+      continue;
+    return advice + std::format(
+                        " {} has {} blocks and a __syncthreads() with no shared memory to guard. "
+                        "That waits only "
+                        "within a block: for blocks to wait for one another, end the kernel and "
+                        "launch again.",
+                        launch.kernel, sim::volume(launch.grid));
+  }
+  return advice;
+}
+
+}  // namespace warplens::homework

@@ -1,0 +1,165 @@
+#include "workshop/grader.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "io/files.hpp"
+#include "worker/dispatcher.hpp"
+#include "workshop/advice.hpp"
+#include "workshop/own_version.hpp"
+
+namespace warplens::homework {
+namespace {
+
+using Kind = Outcome::Kind;
+
+std::string describe_errors(const std::vector<Diagnostic>& diagnostics) {
+  constexpr int most_errors = 3;
+  std::string text;
+  int said = 0;
+  for (const Diagnostic& each : diagnostics) {
+    if (!each.is_error || said++ >= most_errors) continue;
+    text += std::format("{}{}{}.", text.empty() ? "" : " ",
+                        each.line > 0 ? std::format("Line {}: ", each.line) : "", each.message);
+  }
+  return text;
+}
+
+bool has_finding(const Outcome& outcome, sim::Finding::Kind kind) {
+  return std::ranges::count(outcome.findings, kind, &sim::Finding::kind) > 0;
+}
+
+Outcome judge_failure(const Report& report) {
+  Outcome outcome{report.overran ? Kind::timeout : Kind::fault, "", report.findings};
+  if (has_finding(outcome, sim::Finding::Kind::budget)) outcome.kind = Kind::timeout;
+  outcome.reason = report.findings.empty() ? std::format("It stopped: {}.{}", report.message,
+                                                         advice_on_failure(report.message))
+                                           : "It stopped on the simulator.";
+  return outcome;
+}
+
+Outcome judge_result(const StepReport& report) {
+  Outcome outcome{Kind::pass, "The result is right."};
+  if (!report.verdict.correct())
+    outcome = {Kind::wrong, std::format("The result is wrong. {}.{}", report.verdict.detail,
+                                        advice_on_mismatch(report))};
+  if (report.simulated) outcome.findings = report.simulated->seen.findings;
+  return outcome;
+}
+
+}  // namespace
+
+Grader::Grader(const ProblemSet& set, Device device, Seconds time_limit, Worker::Limits limits)
+    : set_(&set),
+      device_(device),
+      time_limit_(time_limit),
+      limits_(limits),
+      trials_(set.trials()) {}
+
+Request Grader::request_for(const Trial& trial, const Version& solution) const {
+  // Once, as the course does: a solution need not survive a second call.
+  return {.input = trial.input,
+          .device = device_,
+          .steps = {{set_->operation, solution.name, trial.arguments}},
+          .own_kernels = {*solution.own},
+          .timing = {.warm_up = false, .cold_cache = false},
+          .check = true,
+          .simulation = {.count = true},
+          .deadline = time_limit_};
+}
+
+Outcome Grader::run(const Trial& trial, const Version& solution, bool simulated) const {
+  Request request = request_for(trial, solution);
+  if (simulated) request.device = Device::gpu(0);
+  Worker worker(simulated ? simulator_command() : worker_command(), simulated, limits_);
+  const Report report = worker.run_and_check(request);
+  Outcome outcome = report.done() ? judge_result(report.steps[0]) : judge_failure(report);
+  std::vector<sim::LaunchCounts> launches;
+  if (report.done()) launches = report.steps[0].simulated.value_or(Simulated{}).seen.launches;
+  outcome.advice = advice_on(outcome.findings, launches);
+  outcome.output = worker.end_of_output();
+  return outcome;
+}
+
+Outcome Grader::try_on(const Trial& trial, const Version& solution) const {
+  Outcome outcome = run(trial, solution, !device_.is_gpu());
+  if (device_.is_gpu() && outcome.kind != Kind::timeout) {
+    const Outcome simulated = run(trial, solution, true);
+    outcome.findings = simulated.findings;
+    outcome.advice = simulated.advice;
+    if (simulated.kind == Kind::timeout ||
+        has_finding(simulated, sim::Finding::Kind::unsupported)) {
+      outcome.advice = " The simulator could not run it to the end, so its checks are incomplete.";
+    } else if (simulated.kind == Kind::fault && !simulated.findings.empty() &&
+               outcome.kind != Kind::fault) {
+      // A GPU does not notice a small step outside an array.
+      outcome.kind = Kind::fault;
+      outcome.reason = "The GPU went on, but it stopped on the simulator.";
+    }
+  }
+  return outcome;
+}
+
+std::optional<double> Grader::time(const Version& solution) const {
+  Request request = request_for(trials_[0], solution);
+  request.timing = {.samples = 5, .cold_cache = false};
+  request.check = false;
+  request.times_only = true;
+  const Report report = Worker(worker_command(), false, limits_).run(request);
+  return report.done() ? std::optional(report.steps[0].total.median()) : std::nullopt;
+}
+
+double Grader::time_ours(const std::string& version) const {
+  Step step{set_->operation, version, trials_[0].arguments};
+  const bool is_curve = step.operation == "tonemap";
+  // Set 3 is the three primitives, so the staged version stands for both, with its stages chosen.
+  if (is_curve)
+    step = {step.operation,
+            "staged",
+            {},
+            {{"reduce", version}, {"histogram", version}, {"scan", version}}};
+  const Report report = Engine().run({.input = trials_[0].input,
+                                      .device = device_,
+                                      .steps = {step},
+                                      .timing = {.samples = 5, .cold_cache = false}});
+  if (!report.done()) throw Error(report.message);
+  double microseconds = 0;
+  for (const StageTime& stage : report.steps[0].stages) {
+    if (!is_curve || report.steps[0].step.stage_versions.contains(stage.name))
+      microseconds += stage.times.median();
+  }
+  return microseconds;
+}
+
+Grade Grader::grade(const std::filesystem::path& file) const {
+  BuiltVersion built;
+  try {
+    built = build_own_version(file, read_file(file), device_, {}, set_);
+  } catch (const Error& error) {
+    built.diagnostics = {{0, true, error.what()}};
+  }
+  if (!built.version) return {{Kind::compile_error, describe_errors(built.diagnostics)}};
+  // All take one place in the catalogue, whatever their files are called.
+  OwnKernel renamed = *built.version->own;
+  renamed.name = built.version->name = "solution";
+  built.version->own = std::make_shared<const OwnKernel>(renamed);
+  const Version& solution = add_own_version(*built.version);
+
+  Grade grade{try_on(trials_[0], solution)};
+  if (grade.at_course_size.kind == Kind::timeout) return grade;
+  if (grade.at_course_size.kind == Kind::pass && device_.is_gpu())
+    grade.microseconds = time(solution);
+  grade.at_other_sizes = {Kind::pass, "The result is right at every other size."};
+  for (const Trial& trial : std::span(trials_).subspan(1)) {
+    Outcome outcome = try_on(trial, solution);
+    if (outcome.kind == Kind::pass) continue;
+    outcome.reason = std::format("With {}: {}", trial.description, outcome.reason);
+    if (grade.at_course_size.kind == Kind::pass)
+      outcome.advice += " It may take the course's size or data for granted.";
+    grade.at_other_sizes = outcome;
+    break;
+  }
+  return grade;
+}
+
+}  // namespace warplens::homework
