@@ -115,6 +115,10 @@ TEST_F(Homework, AnInclusiveScanIsWrong) {
   expect_grade(grade_changed("ps3", "k < i;", "k <= i;"), "wrong", "is inclusive");
 }
 
+TEST_F(Homework, AScanOfTheRightShapeAndTheWrongSizeIsWrong) {
+  expect_grade(grade_changed("ps3", "cdf[i] = sum;", "cdf[i] = 2 * sum;"), "wrong", "d_cdf[1] is");
+}
+
 TEST_F(Homework, ASortThatForgetsItsPositionsIsWrong) {
   expect_grade(grade("ps4", R"(#include "utils.h"
 #include <vector>

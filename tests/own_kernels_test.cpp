@@ -40,7 +40,8 @@ TEST_F(OwnKernels, ACopyRunsInEveryCommand) {
   EXPECT_THAT(run_with(blur_copy(), {"check", "--quick"}).out, HasSubstr("1 passed, 0 failed"));
 
   const auto benched = nlohmann::json::parse(
-      run_with(blur_copy(), {"bench", "--size", "64x48", "--kernel", "naive", "--json"}).out);
+      run_with(blur_copy(), {"bench", "blur", "--size", "64x48", "--kernel", "naive", "--json"})
+          .out);
   ASSERT_EQ(benched.at("results").size(), 2U);
   EXPECT_EQ(benched["results"][1].at("version"), std::filesystem::path(kernel).filename().string());
   EXPECT_EQ(benched["results"][1].at("correct"), true);
@@ -97,7 +98,7 @@ TEST_F(OwnKernels, ACrashAndAnOverrunAreSaid) {
 TEST_F(OwnKernels, ARaceShowsAsADifferenceBetweenRuns) {
   if (!any_device().is_gpu()) GTEST_SKIP() << "No GPU: " << survey_gpus().why_none;
   const std::string racing =
-      blur_storing("output.at(x, y) = to_bytes(sum); output.at(x, y).x = clock64();");
+      blur_storing("sum.x = clock() % 251; output.at(x, y) = to_bytes(sum);");
   EXPECT_THAT(apply_blur(racing).err, HasSubstr("differs between runs"));
 }
 

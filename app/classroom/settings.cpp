@@ -23,7 +23,8 @@ Settings load_settings() {
   std::error_code unreadable;
   if (!exists(file, unreadable)) return settings;
   const Field whole = Field::parse(read_file(file), file, settings_format);
-  whole.expect_only({"format", "theme", "device", "live", "cold_cache", "window"});
+  whole.expect_only(
+      {"format", "theme", "device", "live", "cold_cache", "window", "remote_command"});
   if (const Field* theme = whole.find("theme"))
     settings.theme = static_cast<Theme>(theme->choice({"dark", "light"}));
   if (const Field* device = whole.find("device")) settings.device = device->text();
@@ -33,6 +34,11 @@ Settings load_settings() {
     const std::vector<Field>& sides = window->list();
     if (sides.size() != 2) window->refuse("window must be [width, height]");
     settings.window_size = {sides[0].integer(1, 32767), sides[1].integer(1, 32767)};
+  }
+  if (const Field* command = whole.find("remote_command")) {
+    settings.remote_command.clear();
+    for (const Field& word : command->list()) settings.remote_command.push_back(word.text());
+    if (settings.remote_command.empty()) command->refuse("remote_command must name a program");
   }
   return settings;
 }
@@ -46,6 +52,10 @@ void save_settings(const Settings& settings) {
                   quoted_for_toml(settings.device), settings.live, settings.cold_cache);
   if (const auto& size = settings.window_size)
     text += std::format("window = [{}, {}]\n", size->width, size->height);
+  text += "remote_command = [";
+  for (const std::string& word : settings.remote_command)
+    text += (text.ends_with('[') ? "" : ", ") + quoted_for_toml(word);
+  text += "]\n";
   std::error_code reported_by_the_write;
   create_directories(file.parent_path(), reported_by_the_write);
   write_file_atomically(file, text);

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/image.hpp"
 
@@ -16,6 +17,7 @@ struct Settings {
   bool live = true;
   bool cold_cache = true;
   std::optional<Size> window_size = {};
+  std::vector<std::string> remote_command = {"warplens"};
 
   bool operator==(const Settings&) const = default;
 };

@@ -77,7 +77,7 @@ void warn(Benchmark& benchmark, const std::string& warning) {
 }
 
 void look_at_gpu_before(Benchmark& benchmark) {
-  if (!benchmark.device.is_gpu()) return;
+  if (!benchmark.device.is_gpu() || benchmark.device.is_remote()) return;
   const GpuHealth health = ask_gpu_health(benchmark.device);
   benchmark.driver = health.driver;
   if (health.busy_percent >= 10) {
@@ -87,7 +87,7 @@ void look_at_gpu_before(Benchmark& benchmark) {
 }
 
 void look_at_gpu_after(Benchmark& benchmark, const BenchRow& row) {
-  if (!row.report || !row.report->device.is_gpu()) return;
+  if (!row.report || !row.report->device.is_gpu() || benchmark.device.is_remote()) return;
   if (const auto cause = ask_gpu_health(benchmark.device).throttled_by()) {
     warn(benchmark,
          std::format("the GPU was throttled by {} during {}", *cause, row.step.operation));

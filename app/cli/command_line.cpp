@@ -170,7 +170,8 @@ int parse_and_run(int argc, char** argv) {
   program.require_subcommand(0, 1);
   std::string device = "auto";
   const auto add_device = [&](CLI::App& command) {
-    command.add_option("--device", device, "auto, cpu, sim, cuda or cuda:N")->capture_default_str();
+    command.add_option("--device", device, "auto, cpu, sim, cuda, cuda:N or ssh:HOST")
+        ->capture_default_str();
   };
   add_device(program);
 

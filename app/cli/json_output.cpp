@@ -96,7 +96,7 @@ Json json_header(Device device) {
   return {{"format", 1},
           {"device", device_name(device)},
           {"cpu", device_name(Device::cpu())},
-          {"cuda", device.is_gpu() ? Json(survey_gpus().driver) : Json()}};
+          {"cuda", device.is_gpu() && !device.is_remote() ? Json(survey_gpus().driver) : Json()}};
 }
 
 void print_json(const Json& document) {

@@ -5,10 +5,13 @@
 #include <format>
 #include <iostream>
 
+#include "classroom/settings.hpp"
 #include "core/errors.hpp"
 #include "engine/gpus.hpp"
+#include "engine/remote_gpus.hpp"
 #include "engine/resolve.hpp"
 #include "io/image_files.hpp"
+#include "worker/remote_worker.hpp"
 
 namespace warplens::cli {
 namespace {
@@ -37,7 +40,11 @@ void say(std::string_view message) { std::cerr << "warplens: " << printable(mess
 
 Device choose_device(const std::string& name) {
   if (name == "cpu" || name == "sim") return GpuSurvey().choose(name);  // The driver can sleep.
-  return survey_gpus().choose(name);
+  if (!name.starts_with(remote_prefix)) return survey_gpus().choose(name);
+  const Device remote = GpuSurvey().choose(name);
+  remote_program() = load_settings().remote_command;
+  RemoteWorker::shared(remote).connect();
+  return remote;
 }
 
 void explain_device(const std::string& name) {

@@ -30,6 +30,7 @@ std::string printable(std::string_view text);
 /// One line on standard error, under the program's name.
 void say(std::string_view message);
 
+/// Connects to a remote one, so that its card is known.
 Device choose_device(const std::string& name);
 
 /// Says why the CPU is used, if "auto" found no GPU.

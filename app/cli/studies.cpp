@@ -11,7 +11,8 @@ namespace warplens::cli {
 bool record_studies(const std::string& device_name) {
   Engine engine;
   const studies::Bench bench{&engine, choose_device(device_name == "auto" ? "cuda" : device_name)};
-  if (!bench.device.is_gpu()) throw UsageError("the studies are recorded on a GPU");
+  if (!bench.device.is_gpu() || bench.device.is_remote())
+    throw UsageError("the studies are recorded on a GPU of this machine");
   const gui::Window window({64, 64}, false);
   studies::StudyRecord record =
       studies::measure_record(bench, [](const std::string& name) { say("studying " + name); });

@@ -12,6 +12,7 @@ add_library(warplens_engine STATIC
   mismatch_pattern.cpp
   occupancy.cpp
   pixel_trace.cpp
+  remote_gpus.cpp
   report.cpp
   resolve.cpp
   runner.cpp

@@ -74,7 +74,9 @@ Verdict Checker::judge(const StepReport& report, const CancelToken& cancel) {
   }
   if (!report.objection.empty()) {
     verdict.state = Verdict::State::differs;
-    verdict.detail = report.objection + (verdict.detail.empty() ? "" : "; " + verdict.detail);
+    verdict.detail =
+        report.objection +
+        (verdict.detail.empty() || report.version().is_homework() ? "" : "; " + verdict.detail);
   }
   return verdict;
 }

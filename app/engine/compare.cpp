@@ -27,6 +27,7 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
     return reinterpret_cast<const Sample*>(image.buffer().data() + y * image.pitch());
   };
 
+  const bool is_picture = actual.format() != Format::floats && actual.format() != Format::integers;
   int64_t wrong = 0;
   std::string first;
   MismatchPattern pattern(actual.size());
@@ -43,14 +44,15 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
       if (const auto x = static_cast<int>(i / channels); std::exchange(last_wrong_x, x) != x)
         pattern.add(x, y, was_written(actual, x, y));
       if (wrong++ > 0) continue;
-      first = std::format("the first, at ({}, {}), is {:.10g} and should be {:.10g}", i / channels,
-                          y, is, should_be);
+      const std::string place = is_picture ? std::format("({}, {})", i / channels, y)
+                                           : std::format("index {}", y * row_samples + i);
+      first =
+          std::format("the first, at {}, is {:.10g} and should be {:.10g}", place, is, should_be);
     }
   }
   const int64_t samples = row_samples * actual.size().height;
   if (static_cast<double>(wrong) <= tolerance.outlier_share * static_cast<double>(samples))
     return {};
-  const bool is_picture = actual.format() != Format::floats && actual.format() != Format::integers;
   const std::string shape = pattern.describe(is_picture);
   return std::format("{} of {} {} differ; {}{}{}", pattern.count(), actual.size().area(),
                      is_picture ? "pixels" : "values", first, shape.empty() ? "" : "; ", shape);

@@ -87,6 +87,7 @@ void illustrate(StepReport& report, const Image& source) {
 Report Engine::run_or_throw(const Request& request, const CancelToken& cancel) {
   if (request.steps.empty()) throw UsageError("there is nothing to run");
   if (request.device.is_simulator()) throw UsageError("the simulator runs only in a worker");
+  if (request.device.is_remote()) throw UsageError("a remote GPU is reached only through a worker");
   Report report;
   Image source = input_of(request);
   for (const Step& step : request.steps) {

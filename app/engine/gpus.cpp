@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/version.hpp"
+#include "engine/remote_gpus.hpp"
 #include "engine/thread_pool.hpp"
 
 namespace warplens {
@@ -28,7 +29,9 @@ Gpu describe_gpu(int ordinal) {
   // The runtime does not tell. The programming guide has it, as 32-bit multiply-adds a clock.
   const int cores = 10 * card.major + card.minor <= 80 ? 64 : 128;
 
-  Gpu gpu{.device = Device::gpu(ordinal), .name = card.name, .problem = {}, .properties = {}};
+  Gpu gpu{.device = Device::gpu(ordinal),
+          .name = card.name,
+          .capability = 10 * card.major + card.minor};
   gpu.properties = {
       {"Compute capability", std::format("{}.{}", card.major, card.minor)},
       {"Multiprocessors (SMs)", std::to_string(card.multiProcessorCount)},
@@ -47,7 +50,7 @@ Gpu describe_gpu(int ordinal) {
       {"Registers an SM", std::to_string(card.regsPerMultiprocessor)},
       {"Shared memory an SM", std::format("{} KiB", card.sharedMemPerMultiprocessor / 1024)},
   };
-  if (10 * card.major + card.minor < 75) {
+  if (gpu.capability < 75) {
     gpu.problem = std::format("{} has compute capability {}.{}, and CUDA 13 needs 7.5", gpu.name,
                               card.major, card.minor);
   } else if (attribute(cudaDevAttrComputeMode) == cudaComputeModeProhibited) {
@@ -97,6 +100,8 @@ const GpuSurvey& survey_gpus() {
 Device GpuSurvey::choose(std::string_view name) const {
   if (name == "cpu") return Device::cpu();
   if (name == "sim") return Device::simulator();
+  if (name.starts_with(remote_prefix))
+    return remote_device(std::string(name.substr(remote_prefix.size())));
   if (name == "auto" || name == "cuda") {
     for (const Gpu& gpu : gpus) {
       if (gpu.problem.empty()) return gpu.device;
@@ -111,7 +116,7 @@ Device GpuSurvey::choose(std::string_view name) const {
   const auto [end, error] = std::from_chars(number.begin(), number.end(), ordinal);
   if (error != std::errc() || end != number.end()) {
     throw UsageError(
-        std::format("unknown device '{}'; choose auto, cpu, sim, cuda or cuda:N", name));
+        std::format("unknown device '{}'; choose auto, cpu, sim, cuda, cuda:N or ssh:HOST", name));
   }
   if (gpus.empty()) throw Error("there is no GPU to use: " + why_none);
   if (ordinal >= gpus.size()) {
@@ -121,14 +126,19 @@ Device GpuSurvey::choose(std::string_view name) const {
   return gpus[ordinal].device;
 }
 
+Gpu gpu_of(Device device) {
+  return device.is_remote() ? remote_gpu(device) : survey_gpus().gpus.at(device.ordinal);
+}
+
 std::string option_for(Device device) {
+  if (device.is_remote()) return std::string(remote_prefix) + host_of(device);
   if (device.is_gpu()) return std::format("cuda:{}", device.ordinal);
   return device.is_simulator() ? "sim" : "cpu";
 }
 
 std::string device_name(Device device) {
   if (device.is_simulator()) return "simulator";
-  if (device.is_gpu()) return survey_gpus().gpus.at(device.ordinal).name;
+  if (device.is_gpu()) return gpu_of(device).name;
   return std::format("CPU, {} thread{}", usable_cores(), usable_cores() == 1 ? "" : "s");
 }
 

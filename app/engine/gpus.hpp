@@ -13,8 +13,9 @@ namespace warplens {
 struct Gpu {
   Device device;
   std::string name;
-  std::string problem;  ///< Why it cannot be used; empty if it can.
-  std::vector<std::pair<std::string, std::string>> properties;
+  std::string problem = {};  ///< Why it cannot be used; empty if it can.
+  std::vector<std::pair<std::string, std::string>> properties = {};
+  int capability = 0;  ///< 90 for 9.0.
 };
 
 struct GpuSurvey {
@@ -22,12 +23,16 @@ struct GpuSurvey {
   std::string driver;    ///< The newest CUDA that the driver runs, as "13.0"; empty without one.
   std::string why_none;  ///< Empty if some GPU can be used.
 
-  /// Reads "auto", "cpu", "sim", "cuda" or "cuda:N". Throws if that GPU is missing or unusable.
+  /// Reads "auto", "cpu", "sim", "cuda", "cuda:N" or "ssh:HOST". Throws if that GPU is missing or
+  /// unusable.
   [[nodiscard]] Device choose(std::string_view name) const;
 };
 
 /// Asks the driver on the first call.
 const GpuSurvey& survey_gpus();
+
+/// Of this machine, or of a remote one.
+Gpu gpu_of(Device device);
 
 /// As `GpuSurvey::choose` reads it.
 std::string option_for(Device device);

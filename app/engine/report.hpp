@@ -136,8 +136,9 @@ struct Report {
   enum class Status : uint8_t { done, declined, failed, cancelled };
 
   Status status = Status::done;
-  std::string message = {};  ///< Why it is not done.
-  bool overran = false;      ///< It failed by passing its deadline.
+  std::string message = {};     ///< Why it is not done.
+  bool overran = false;         ///< It failed by passing its deadline.
+  bool worker_is_gone = false;  ///< It failed with no answer from its worker.
   /// All that the simulator found, where a fault ended the run. Otherwise they are in the steps.
   std::vector<sim::Finding> findings = {};
   std::vector<StepReport> steps = {};

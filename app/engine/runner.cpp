@@ -14,6 +14,8 @@ Report Runner::run(const Request& request, const CancelToken& cancel) {
     return {.status = declined, .message = error.what()};
   } catch (const Overran& error) {
     return {.status = failed, .message = error.what(), .overran = true};
+  } catch (const WorkerGone& error) {
+    return {.status = failed, .message = error.what(), .worker_is_gone = true};
   } catch (const KernelFault& fault) {
     return {.status = failed, .message = fault.what(), .findings = fault.findings};
   } catch (const std::bad_alloc&) {

@@ -35,8 +35,12 @@ RunTimes SimulatedRun::time(const Launch& launch) {
   });
   RunTimes times;
   std::exception_ptr failure;
+  std::string why;
   try {
     times = run_->time(launch);
+  } catch (const std::exception& error) {
+    failure = std::current_exception();
+    why = error.what();
   } catch (...) {
     failure = std::current_exception();
   }
@@ -45,6 +49,7 @@ RunTimes SimulatedRun::time(const Launch& launch) {
   cancel_.throw_if_cancelled();
   const auto fatal = std::ranges::find_if(seen.findings, &sim::Finding::is_fatal);
   if (fatal != seen.findings.end()) throw KernelFault(describe(*fatal), seen.findings);
+  if (!why.empty() && !seen.findings.empty()) throw KernelFault(why, seen.findings);
   if (failure) std::rethrow_exception(failure);
   if (observations_.findings.empty()) observations_ = std::move(seen);
   return times;

@@ -12,6 +12,7 @@
 #include "engine/gpus.hpp"
 #include "gui/display/read_pixels.hpp"
 #include "gui/widgets.hpp"
+#include "worker/remote_worker.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -98,6 +99,7 @@ Application::~Application() {
 
 void Application::take_settings(const Start& start) {
   const Settings& stored = preferences_.stored();
+  remote_program() = stored.remote_command;
   Scene& scene = playground_.scene;
   appearance_ = {start.theme.value_or(stored.theme), start.presenting};
   scene.live = stored.live;

@@ -1,10 +1,10 @@
 #include "homework/curve_check.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
+#include <numeric>
 #include <vector>
-
-#include "histogram/histogram.hpp"
 
 namespace warplens::homework {
 
@@ -18,25 +18,34 @@ std::string object_to_curve(std::span<const float> values, reduce::Range range,
                        range.lowest, range.highest, expected.lowest, expected.highest);
   }
 
-  const histogram::Binning binning(expected, static_cast<int>(scan.size()));
-  std::vector<unsigned> counts(scan.size());
-  for (const float value : values) ++counts[binning.bin_of(value)];
-  double from_exclusive = 0;
-  double from_inclusive = 0;
-  double from_counts = 0;
-  double before = 0;
-  for (size_t bin = 0; bin < scan.size(); before += counts[bin++]) {
-    from_exclusive += std::abs(scan[bin] - before);
-    from_inclusive += std::abs(scan[bin] - before - counts[bin]);
-    from_counts += std::abs(static_cast<double>(scan[bin]) - counts[bin]);
-  }
-  // A value on a bin's edge may fall either way, so neither need be exact.
-  if (10 * from_inclusive < from_exclusive)
+  // A value on a bin's edge may fall either way, so each entry has a range.
+  const size_t bins = scan.size();
+  const double width =
+      (static_cast<double>(expected.highest) - expected.lowest) / static_cast<double>(bins);
+  if (width == 0) return "";
+  const auto below_each_edge = [&](double slack) {
+    std::vector<size_t> below(bins + 1);
+    for (const float value : values)
+      ++below[1 + static_cast<size_t>(std::clamp((value - expected.lowest) / width + slack, 0.0,
+                                                 static_cast<double>(bins - 1)))];
+    std::partial_sum(below.begin(), below.end(), below.begin());
+    return below;
+  };
+  const std::vector<size_t> fewest = below_each_edge(0.005);
+  const std::vector<size_t> most = below_each_edge(-0.005);
+  const auto first_wrong = [&](size_t shift) {
+    size_t bin = 0;
+    while (bin < bins && scan[bin] >= fewest[bin + shift] && scan[bin] <= most[bin + shift]) ++bin;
+    return bin;
+  };
+  const size_t wrong = first_wrong(0);
+  if (wrong == bins) return "";
+  if (first_wrong(1) + 1 >= bins)
     return "the scan is inclusive, and must be exclusive: its first entry is 0, and each leaves "
            "out its own bin";
-  if (from_counts < 0.1 * before && from_counts < from_exclusive)
-    return "d_cdf holds the counts, and not their scan";
-  return "";
+  return std::format(
+      "d_cdf[{0}] is {1}, and should be {2}: the number of values in the bins before bin {0}",
+      wrong, scan[wrong], below_each_edge(0)[wrong]);
 }
 
 }  // namespace warplens::homework

@@ -7,8 +7,7 @@
 
 namespace warplens::homework {
 
-/// What is plainly wrong with set 3's range and scan, for a student; empty if nothing is. Smaller
-/// differences are for the picture to judge.
+/// What is wrong with set 3's range and scan, for a student; empty if nothing is.
 std::string object_to_curve(std::span<const float> values, reduce::Range range,
                             std::span<const unsigned> scan);
 

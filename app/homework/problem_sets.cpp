@@ -28,7 +28,7 @@ Trial picture_trial(Size size, Arguments arguments = {}, const std::string& rema
 
 /// Most of it lies in a narrow band, so that being one bin out shows in the picture.
 Trial light_trial(Size size, float middle_power, const std::string& remark = "") {
-  Random random(size.area());
+  Random random(size.area() + remark.size());
   const Image light = generate_image(size, Format::rgba32f, [&]() -> float4 {
     const float spread = random.below(8) == 0 ? 2 : 0.3F;
     const float power = middle_power + spread * (random.unit() - random.unit());
@@ -64,9 +64,15 @@ std::vector<Trial> blur_trials() {
 }
 
 std::vector<Trial> tonemap_trials() {
-  return {
-      light_trial({256, 384}, -0.3F), light_trial({256, 384}, -2.2F, " of dim light, all below 1"),
-      light_trial({131, 77}, 3.5F, " of bright light, all above 10"), light_trial({1201, 901}, 0)};
+  // A reduction that loses a part of the array is most likely to lose its end.
+  const Trial at_ends = light_trial({256, 384}, -0.3F, " with its least and greatest values last");
+  const auto light = at_ends.input.view<float4>();
+  light.at(254, 383) = {0, 0, 0, 1};
+  light.at(255, 383) = {500, 500, 500, 1};
+  return {light_trial({256, 384}, -0.3F), at_ends,
+          light_trial({256, 384}, -2.2F, " of dim light, all below 1"),
+          light_trial({131, 77}, 3.5F, " of bright light, all above 10"),
+          light_trial({1201, 901}, 0)};
 }
 
 std::vector<Trial> sort_trials() {

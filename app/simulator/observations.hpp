@@ -42,10 +42,11 @@ struct Finding {
     assertion,
     trap,
     unsupported,
+    refused,  ///< A launch past a limit. The program is told, but may not ask.
   };
-  static constexpr std::array kind_names{"out-of-bounds", "misaligned", "uninitialised",
-                                         "race",          "barrier",    "budget",
-                                         "assertion",     "trap",       "unsupported"};
+  static constexpr std::array kind_names{"out-of-bounds", "misaligned", "uninitialised", "race",
+                                         "barrier",       "budget",     "assertion",     "trap",
+                                         "unsupported",   "refused"};
 
   Kind kind = Kind::unsupported;
   std::string message;
@@ -58,7 +59,8 @@ struct Finding {
 
   /// Whether it ends the launch, or the simulator carries on as a GPU would.
   [[nodiscard]] bool is_fatal() const {
-    return kind != Kind::uninitialised && kind != Kind::race && kind != Kind::barrier;
+    return kind != Kind::uninitialised && kind != Kind::race && kind != Kind::barrier &&
+           kind != Kind::refused;
   }
 };
 

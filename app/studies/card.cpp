@@ -13,7 +13,7 @@ Study query_card(const Bench& bench) {
               "cudaGetDeviceProperties and cudaDeviceGetAttribute give most of these. The "
               "cores follow from the compute capability, and the bandwidth from the bus and its "
               "clock.",
-          .facts = survey_gpus().gpus.at(bench.device.ordinal).properties};
+          .facts = gpu_of(bench.device).properties};
 }
 
 Study provoke_errors(const Bench& bench) {

@@ -7,6 +7,7 @@ add_library(warplens_worker STATIC
   messages.cpp
   own_libraries.cpp
   reducer.cpp
+  remote_worker.cpp
   serve.cpp
   worker.cpp)
 target_include_directories(warplens_worker PUBLIC ..)

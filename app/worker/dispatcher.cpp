@@ -4,6 +4,7 @@
 #include <format>
 
 #include "engine/resolve.hpp"
+#include "worker/remote_worker.hpp"
 
 namespace warplens {
 namespace {
@@ -37,8 +38,11 @@ Report Dispatcher::run_or_throw(const Request& request, const CancelToken& cance
     if (needs_gpu) return simulate(forwarded, cancel);
     forwarded.device = Device::cpu();
   }
-  return forwarded.own_kernels.empty() ? engine_.run(forwarded, cancel)
-                                       : run_own_on_gpu(forwarded, cancel);
+  if (!forwarded.own_kernels.empty()) return run_own_on_gpu(forwarded, cancel);
+  if (!request.device.is_remote()) return engine_.run(forwarded, cancel);
+  if (needs_gpu) return RemoteWorker::shared(request.device).run(forwarded, cancel);
+  forwarded.device = Device::cpu();
+  return engine_.run(forwarded, cancel);
 }
 
 Report Dispatcher::simulate(Request request, const CancelToken& cancel) {
@@ -55,12 +59,17 @@ Report Dispatcher::simulate(Request request, const CancelToken& cancel) {
 
 Report Dispatcher::run_own_on_gpu(Request request, const CancelToken& cancel) {
   if (!request.deadline) request.deadline = own_kernels_deadline;
-  Report report = gpu_worker_.run(request, cancel);
+  if (!request.device.is_remote() && !gpu_worker_.is_connected()) {
+    // Starting CUDA can take seconds, which are not the kernel's.
+    gpu_worker_.run({.input = Size{1, 1}, .device = request.device, .steps = {{"grey"}}},
+                    cancel.without_progress());
+  }
+  Report report = request.device.is_remote()
+                      ? RemoteWorker::shared(request.device).run(request, cancel)
+                      : gpu_worker_.run(request, cancel);
   if (report.status != Report::Status::failed) return report;
-  // After a fault, CUDA works again only in a new process. One that is gone crashed or overran.
-  const bool has_answered = gpu_worker_.process_id() != 0;
-  gpu_worker_.stop();
-  if (!has_answered) return report;
+  gpu_worker_.stop();  // After a fault, CUDA works again only in a new process.
+  if (report.overran || report.worker_is_gone || !report.message.starts_with("CUDA")) return report;
 
   // A GPU says only that something went wrong, and the simulator can say where.
   if (const auto* size = std::get_if<Size>(&request.input))

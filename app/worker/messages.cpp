@@ -99,7 +99,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Point, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, ordinal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, operation, version, arguments, stage_versions, block_size,
                                    revision)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnKernel, name, file, revision, library, problem_set)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnKernel, name, file, revision, library, library_bytes,
+                                   problem_set)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockSizes, preferred, smallest, largest, multiple_of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Version, operation, name, idea, file, kind, block_sizes,
                                    stage_choices, steps)
@@ -131,7 +132,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illu
                                    simulated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps, own_versions)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hello, release, is_simulator)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, problem, properties, capability)
+// With defaults, so that another release can still say which it is.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Hello, release, is_simulator, gpu)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, share)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageLabel, number, has_pixels, size, format, transparent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Envelope, message, labels)

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "engine/gpus.hpp"
 #include "engine/report.hpp"
 
 namespace warplens {
@@ -14,6 +15,7 @@ inline constexpr uint32_t protocol_version = 1;
 struct Hello {
   std::string release;
   bool is_simulator = false;
+  Gpu gpu = {};  ///< Its first, or in `problem` why it has none.
 };
 
 struct Cancel {};

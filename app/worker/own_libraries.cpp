@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <optional>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "homework/course_calls.hpp"
+#include "io/files.hpp"
 
 namespace warplens {
 namespace {
@@ -48,7 +51,15 @@ Version open_library(const OwnKernel& kernel) {
 
 const Version& load_own_kernel(const OwnKernel& kernel) {
   static std::map<std::string, Version> loaded;
-  if (!loaded.contains(kernel.library)) loaded.emplace(kernel.library, open_library(kernel));
+  if (!loaded.contains(kernel.library)) {
+    OwnKernel here = kernel;
+    std::optional<TemporaryFolder> folder;
+    if (!kernel.library_bytes.empty()) {
+      here.library = folder.emplace() / "kernel.so";
+      write_file_atomically(here.library, std::exchange(here.library_bytes, {}));
+    }
+    loaded.emplace(kernel.library, open_library(here));
+  }
   return add_own_version(loaded.at(kernel.library));
 }
 

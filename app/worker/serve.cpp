@@ -28,6 +28,13 @@ Channel take_standard_streams() {
   return channel;
 }
 
+Gpu first_gpu() {
+  if (sim::find_control() != nullptr) return {.device = {}, .name = "simulator"};
+  const GpuSurvey& survey = survey_gpus();
+  return survey.gpus.empty() ? Gpu{.device = {}, .name = {}, .problem = survey.why_none}
+                             : survey.gpus[0];
+}
+
 Report serve(Engine& engine, const Request& request, const CancelToken& cancel) {
   Report report;
   try {
@@ -48,7 +55,7 @@ class Server {
  public:
   void listen() {
     try {
-      link_.send(Hello{WARPLENS_VERSION, sim::find_control() != nullptr});
+      link_.send(Hello{WARPLENS_VERSION, sim::find_control() != nullptr, first_gpu()});
       for (;;) attend();
     } catch (const ChannelClosed&) {
       leave_if_running(EXIT_SUCCESS, "");

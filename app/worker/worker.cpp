@@ -12,8 +12,6 @@
 namespace warplens {
 namespace {
 
-/// A worker that has been told to stop is killed after this long.
-constexpr std::chrono::milliseconds time_to_stop{500};
 /// Before it exits, a worker may have a tool around it that writes its results.
 constexpr std::chrono::seconds time_to_exit{5};
 
@@ -33,9 +31,7 @@ struct Worker::Connection {
 };
 
 Worker::Worker(Command command, bool must_simulate, std::optional<Limits> limits)
-    : command_(std::move(command)), must_simulate_(must_simulate), limits_(limits) {
-  if (limits_) output_ = Descriptor(memfd_create("output", MFD_CLOEXEC));
-}
+    : command_(std::move(command)), must_simulate_(must_simulate), limits_(limits) {}
 
 std::string Worker::end_of_output() const {
   constexpr off_t most_bytes = 300;
@@ -45,7 +41,7 @@ std::string Worker::end_of_output() const {
   const ssize_t got =
       pread(output_.number(), text.data(), text.size(), file.st_size - std::ssize(text));
   text.resize(std::max<ssize_t>(got, 0));
-  return text.substr(0, text.find_last_not_of(" \n") + 1);
+  return text.substr(0, text.find_last_not_of(" \r\n") + 1);
 }
 
 void Worker::enforce(const Limits& limits) const {
@@ -69,7 +65,7 @@ pid_t Worker::process_id() const { return connection_ ? connection_->process.id(
 
 Report Worker::run_or_throw(const Request& request, const CancelToken& cancel) {
   cancel.throw_if_cancelled();
-  if (connection_ && connection_->process.has_ended()) connection_.reset();
+  if (!is_connected()) connection_.reset();
   const Clock::time_point deadline =
       request.deadline ? Clock::now() + duration_cast<Clock::duration>(*request.deadline)
                        : Clock::time_point::max();
@@ -79,9 +75,7 @@ Report Worker::run_or_throw(const Request& request, const CancelToken& cancel) {
   } catch (const Cancelled&) {
     connection_.reset();
   } catch (const ChannelClosed&) {
-    const std::string ending = connection_->process.end(time_to_stop);
-    connection_.reset();
-    throw Error("the worker " + ending);
+    mourn();
   } catch (...) {
     connection_.reset();
     throw;
@@ -90,18 +84,40 @@ Report Worker::run_or_throw(const Request& request, const CancelToken& cancel) {
   throw Overran(std::format("it was stopped at its deadline of {:g} s", request.deadline->count()));
 }
 
-void Worker::greet(const Channel::Patience& patience) {
+bool Worker::is_connected() { return connection_ && !connection_->process.has_ended(); }
+
+void Worker::mourn() {
+  const std::string ending = connection_->process.end(std::chrono::milliseconds(500));
+  connection_.reset();
+  throw WorkerGone("the worker " + ending);
+}
+
+Hello Worker::connect(const CancelToken& cancel) {
+  try {
+    return greet([&] { cancel.throw_if_cancelled(); });
+  } catch (const ChannelClosed&) {
+    mourn();
+  } catch (...) {
+    connection_.reset();
+    throw;
+  }
+}
+
+Hello Worker::greet(const Channel::Patience& patience) {
+  if (limits_) output_ = Descriptor(memfd_create("output", MFD_CLOEXEC));
   connection_ = std::make_unique<Connection>(
       command_, limits_ ? std::optional(output_.number()) : std::nullopt);
   const Message first = connection_->link.receive(patience);
   const auto* hello = std::get_if<Hello>(&first);
   if (hello == nullptr) throw Error("the worker did not introduce itself");
   if (hello->release != WARPLENS_VERSION) {
-    throw Error(std::format("the worker is of release {} and this program of {}", hello->release,
-                            WARPLENS_VERSION));
+    throw Error(
+        std::format("the worker is of release {} and this program of {}; use one release for both",
+                    hello->release, WARPLENS_VERSION));
   }
   if (must_simulate_ && !hello->is_simulator)
     throw Error(std::format("the simulator, {}, must lie beside the program", sim::library_name));
+  return *hello;
 }
 
 Report Worker::converse(const Request& request, const CancelToken& cancel,

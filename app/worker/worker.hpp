@@ -27,6 +27,12 @@ class Worker final : public Runner {
   explicit Worker(Command command, bool must_simulate = false, std::optional<Limits> limits = {});
   ~Worker() override;
 
+  /// A worker that has been told to stop is killed after this long.
+  std::chrono::milliseconds time_to_stop{500};
+
+  /// Starts one now, and not in the next run. Throws Error.
+  Hello connect(const CancelToken& cancel);
+  [[nodiscard]] bool is_connected();
   /// The next run starts another.
   void stop();
 
@@ -38,8 +44,9 @@ class Worker final : public Runner {
   struct Connection;
 
   Report run_or_throw(const Request& request, const CancelToken& cancel) override;
+  [[noreturn]] void mourn();
   void enforce(const Limits& limits) const;
-  void greet(const Channel::Patience& patience);
+  Hello greet(const Channel::Patience& patience);
   Report converse(const Request& request, const CancelToken& cancel, Clock::time_point deadline);
 
   Command command_;

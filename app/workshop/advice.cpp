@@ -12,7 +12,8 @@ const char* remedy_for(sim::Finding::Kind kind) {
   using enum sim::Finding::Kind;
   switch (kind) {
     case out_of_bounds:
-      return "Test every index against its array's size, and hold a computed bin to the last one.";
+      return "Test every index against its array's size; one that is computed can be one too "
+             "large.";
     case misaligned: return "A value must lie at a multiple of its size.";
     case uninitialised:
       return "Shared memory and what cudaMalloc gives start as rubbish: write them before reading.";
@@ -24,6 +25,9 @@ const char* remedy_for(sim::Finding::Kind kind) {
     case budget:
       return "Look for a loop that does not end, or for one thread that does all the work.";
     case unsupported: return "That is the simulator's lack, and a GPU may pass it.";
+    case refused:
+      return "A block has at most 1024 threads, so it cannot be as wide as any image, and 48 KB of "
+             "shared memory. A grid needs a block.";
     default: return "";
   }
 }
@@ -35,15 +39,9 @@ bool mentions(const std::string& text, std::string_view words) {
 }  // namespace
 
 std::string advice_on_failure(const std::string& message) {
-  if (mentions(message, "cudaErrorInvalidConfiguration") ||
-      mentions(message, "cudaErrorInvalidValue")) {
-    return " If that is a launch: a block has at most 1024 threads, so it cannot be as wide as any "
-           "image, and a grid "
-           "needs one block at least.";
-  }
-  if (mentions(message, "signal 11"))
-    return " The host's code crashed: it may have followed a pointer to GPU memory.";
-  return mentions(message, "deadline") ? " Look for a loop that does not end." : "";
+  return mentions(message, "signal 11")
+             ? " The host's code crashed: it may have followed a pointer to GPU memory."
+             : "";
 }
 
 std::string advice_on_mismatch(const StepReport& report) {
@@ -56,6 +54,9 @@ std::string advice_on_mismatch(const StepReport& report) {
   if (report.step.operation == "sort" && detail.starts_with("values"))
     return " The keys are in order and their positions are not: move them along, and keep equal "
            "keys in their order.";
+  if (report.step.operation == "blur")
+    return " If it is only 2 too low, it may truncate twice: keep what lies between two passes in "
+           "floats.";
   return "";
 }
 
@@ -80,9 +81,9 @@ std::string advice_on(const std::vector<sim::Finding>& findings,
     if (counts.barriers == 0 || counts.shared_requests > 0 || sim::volume(launch.grid) == 1)
       continue;
     return advice + std::format(
-                        " {} has {} blocks and a __syncthreads() with no shared memory to guard. "
+                        " {} has {} blocks, and a __syncthreads() with no shared memory to guard. "
                         "That waits only "
-                        "within a block: for blocks to wait for one another, end the kernel and "
+                        "within a block: if blocks must wait for one another, end the kernel and "
                         "launch again.",
                         launch.kernel, sim::volume(launch.grid));
   }

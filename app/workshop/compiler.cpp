@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "embedded/embedded.hpp"
+#include "engine/gpus.hpp"
 #include "io/files.hpp"
 #include "worker/child_process.hpp"
 #include "workshop/kernel_sources.hpp"
@@ -58,13 +59,10 @@ std::vector<std::string> compiler_words(const fs::path& folder, const fs::path& 
   const char* chosen = std::getenv("WARPLENS_NVCC");
   std::vector<std::string> words{chosen == nullptr ? WARPLENS_NVCC : chosen};
   if (chosen == nullptr) words.insert(words.end(), {"-ccbin", WARPLENS_HOST_COMPILER});
-  if (device.is_gpu()) {
-    cudaDeviceProp card{};
-    check_cuda(cudaGetDeviceProperties(&card, device.ordinal));
-    // The last that this toolkit knows. A newer card runs the PTX.
-    if (const int number = 10 * card.major + card.minor; number <= 121)
-      words.push_back(std::format("-gencode=arch=compute_{0},code=sm_{0}", number));
-  }
+  // 12.1 is the last that this toolkit knows. A newer card runs the PTX.
+  if (const int number = device.is_gpu() ? gpu_of(device).capability : 0;
+      number >= 75 && number <= 121)
+    words.push_back(std::format("-gencode=arch=compute_{0},code=sm_{0}", number));
   words.insert(words.end(), {"-gencode=arch=compute_75,code=compute_75", "-O2", "--threads=2",
                              "-lineinfo", "-no-compress", "--cudart=shared", "-shared",
                              "-Xcompiler=-fPIC", source, "-o", kernel.library});
@@ -85,7 +83,7 @@ std::vector<std::string> compiler_words(const fs::path& folder, const fs::path& 
 bool run_compiler(const std::vector<std::string>& words, const fs::path& log,
                   const CancelToken& cancel) {
   const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  const Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  const Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
   const pid_t id = spawn({.program = words[0],
                           .words = words,
                           .environment = {"LC_ALL=C", "TMPDIR=" + log.parent_path().string()},
@@ -146,8 +144,14 @@ Compilation compile_kernel(const fs::path& file, std::string text, Device device
                    .problem_set = problem_set,
                    .text = std::move(text)};
 
-  const bool succeeded =
-      run_compiler(compiler_words(folder, source, kernel, device), folder / "log", cancel);
+  std::vector<std::string> words = compiler_words(folder, source, kernel, device);
+  bool succeeded = run_compiler(words, folder / "log", cancel);
+  // Thrust's headers used to include one another freely. All of them take seconds, so only then.
+  if (!succeeded && !problem_set.empty() &&
+      read_file(folder / "log").find(R"(namespace "thrust" has no member)") != std::string::npos) {
+    words.insert(words.end(), {"-include", build_folder() / course_headers / "older_thrust.h"});
+    succeeded = run_compiler(words, folder / "log", cancel);
+  }
   const std::string output = read_file(folder / "log");
   Compilation compilation{
       succeeded ? std::make_shared<const OwnKernel>(std::move(kernel)) : nullptr,

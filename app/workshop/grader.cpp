@@ -5,6 +5,7 @@
 
 #include "io/files.hpp"
 #include "worker/dispatcher.hpp"
+#include "worker/remote_worker.hpp"
 #include "workshop/advice.hpp"
 #include "workshop/own_version.hpp"
 
@@ -29,12 +30,24 @@ bool has_finding(const Outcome& outcome, sim::Finding::Kind kind) {
   return std::ranges::count(outcome.findings, kind, &sim::Finding::kind) > 0;
 }
 
-Outcome judge_failure(const Report& report) {
+bool has_fatal_finding(const Outcome& outcome) {
+  return std::ranges::any_of(outcome.findings, &sim::Finding::is_fatal);
+}
+
+Outcome judge_failure(const Report& report, bool simulated) {
   Outcome outcome{report.overran ? Kind::timeout : Kind::fault, "", report.findings};
   if (has_finding(outcome, sim::Finding::Kind::budget)) outcome.kind = Kind::timeout;
-  outcome.reason = report.findings.empty() ? std::format("It stopped: {}.{}", report.message,
-                                                         advice_on_failure(report.message))
-                                           : "It stopped on the simulator.";
+  if (report.overran) {
+    outcome.reason = std::format(
+        "It had not ended when {}. Look for a loop that does not end{}.", report.message,
+        simulated ? "; but the simulator is far slower than a GPU, and a longer --time-limit may do"
+                  : "");
+  } else if (has_fatal_finding(outcome)) {
+    outcome.reason = "It stopped on the simulator.";
+  } else {
+    outcome.reason =
+        std::format("It stopped: {}.{}", report.message, advice_on_failure(report.message));
+  }
   return outcome;
 }
 
@@ -68,16 +81,25 @@ Request Grader::request_for(const Trial& trial, const Version& solution) const {
           .deadline = time_limit_};
 }
 
+std::pair<Report, std::string> Grader::run_alone(const Request& request, bool simulated) const {
+  const auto run_in = [&](auto&& worker) {
+    Report report = worker.run_and_check(request);
+    return std::pair(std::move(report), worker.end_of_output());
+  };
+  if (request.device.is_remote()) return run_in(RemoteWorker(request.device, limits_));
+  return run_in(Worker(simulated ? simulator_command() : worker_command(), simulated, limits_));
+}
+
 Outcome Grader::run(const Trial& trial, const Version& solution, bool simulated) const {
   Request request = request_for(trial, solution);
   if (simulated) request.device = Device::gpu(0);
-  Worker worker(simulated ? simulator_command() : worker_command(), simulated, limits_);
-  const Report report = worker.run_and_check(request);
-  Outcome outcome = report.done() ? judge_result(report.steps[0]) : judge_failure(report);
+  const auto [report, output] = run_alone(request, simulated);
+  Outcome outcome =
+      report.done() ? judge_result(report.steps[0]) : judge_failure(report, simulated);
   std::vector<sim::LaunchCounts> launches;
   if (report.done()) launches = report.steps[0].simulated.value_or(Simulated{}).seen.launches;
   outcome.advice = advice_on(outcome.findings, launches);
-  outcome.output = worker.end_of_output();
+  outcome.output = output;
   return outcome;
 }
 
@@ -89,9 +111,8 @@ Outcome Grader::try_on(const Trial& trial, const Version& solution) const {
     outcome.advice = simulated.advice;
     if (simulated.kind == Kind::timeout ||
         has_finding(simulated, sim::Finding::Kind::unsupported)) {
-      outcome.advice = " The simulator could not run it to the end, so its checks are incomplete.";
-    } else if (simulated.kind == Kind::fault && !simulated.findings.empty() &&
-               outcome.kind != Kind::fault) {
+      outcome.advice += " The simulator could not run it to the end, so its checks are incomplete.";
+    } else if (has_fatal_finding(simulated) && outcome.kind != Kind::fault) {
       // A GPU does not notice a small step outside an array.
       outcome.kind = Kind::fault;
       outcome.reason = "The GPU went on, but it stopped on the simulator.";
@@ -105,7 +126,7 @@ std::optional<double> Grader::time(const Version& solution) const {
   request.timing = {.samples = 5, .cold_cache = false};
   request.check = false;
   request.times_only = true;
-  const Report report = Worker(worker_command(), false, limits_).run(request);
+  const Report report = run_alone(request, false).first;
   return report.done() ? std::optional(report.steps[0].total.median()) : std::nullopt;
 }
 
@@ -118,10 +139,10 @@ double Grader::time_ours(const std::string& version) const {
             "staged",
             {},
             {{"reduce", version}, {"histogram", version}, {"scan", version}}};
-  const Report report = Engine().run({.input = trials_[0].input,
-                                      .device = device_,
-                                      .steps = {step},
-                                      .timing = {.samples = 5, .cold_cache = false}});
+  const Report report = Dispatcher().run({.input = trials_[0].input,
+                                          .device = device_,
+                                          .steps = {step},
+                                          .timing = {.samples = 5, .cold_cache = false}});
   if (!report.done()) throw Error(report.message);
   double microseconds = 0;
   for (const StageTime& stage : report.steps[0].stages) {

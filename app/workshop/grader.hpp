@@ -44,6 +44,9 @@ class Grader {
 
  private:
   [[nodiscard]] Request request_for(const Trial& trial, const Version& solution) const;
+  /// With the end of what it printed.
+  [[nodiscard]] std::pair<Report, std::string> run_alone(const Request& request,
+                                                         bool simulated) const;
   [[nodiscard]] Outcome run(const Trial& trial, const Version& solution, bool simulated) const;
   [[nodiscard]] Outcome try_on(const Trial& trial, const Version& solution) const;
   [[nodiscard]] std::optional<double> time(const Version& solution) const;

@@ -16,8 +16,9 @@ struct OwnKernel {
   std::string name;  ///< The file's, which is also the version's.
   std::string file;  ///< As Version::file.
   uint64_t revision = 0;
-  std::string library;           ///< Its path.
-  std::string problem_set = {};  ///< Of which it is a solution, if it is homework.
+  std::string library;             ///< Its path.
+  std::string library_bytes = {};  ///< For a worker on another host, the first time.
+  std::string problem_set = {};    ///< Of which it is a solution, if it is homework.
   std::string text = {};
 };
 

@@ -19,6 +19,11 @@ struct Declined : Error {
   using Error::Error;
 };
 
+/// A worker ended without an answer.
+struct WorkerGone : Error {
+  using Error::Error;
+};
+
 /// A run was stopped at its deadline.
 struct Overran : Error {
   using Error::Error;

@@ -20,6 +20,9 @@ struct Device {
   static constexpr Device cpu() { return {}; }
   static constexpr Device gpu(int ordinal) { return {ordinal}; }
   static constexpr Device simulator() { return {-2}; }
+  /// A GPU on another host. No memory lies there, as far as this process knows.
+  static constexpr Device remote(int number) { return {1000 + number}; }
+  [[nodiscard]] constexpr bool is_remote() const { return ordinal >= remote(0).ordinal; }
   [[nodiscard]] constexpr bool is_gpu() const { return ordinal >= 0; }
   [[nodiscard]] constexpr bool is_simulator() const { return ordinal == simulator().ordinal; }
   [[nodiscard]] constexpr bool runs_cuda() const { return is_gpu() || is_simulator(); }

@@ -38,7 +38,9 @@ class WindowEditing : public WindowTest {
 
   void type_at_start(const std::string& words) {
     click("editor");
-    press("ctrl+Home");
+    xdotool({"keydown", "ctrl"});
+    press("Home");
+    xdotool({"keyup", "ctrl"});
     xdotool({"type", "--delay", "20", words});
   }
 

@@ -36,7 +36,10 @@ Answer<Study> recorded(const PageContext& context, const std::string& name) {
 /// `depends_on` tells one measurement of the study from another.
 Answer<Study> on_a_gpu(const PageContext& context, const std::string& name,
                        const std::string& depends_on, const Measure& measure) {
-  if (!context.playground->scene.device().is_gpu()) return recorded(context, name);
+  const Device device = context.playground->scene.device();
+  // The others launch kernels of their own, or time copies, which only this process can do.
+  const bool works_remotely = name == "card" || name.starts_with("blocks/");
+  if (!device.is_gpu() || (device.is_remote() && !works_remotely)) return recorded(context, name);
   return measured(context, name + ' ' + depends_on, measure);
 }
 

@@ -1,7 +1,9 @@
 // The choice of device, and what the chosen one is made of.
+#include <imgui_stdlib.h>
+
 #include <format>
 
-#include "engine/gpus.hpp"
+#include "engine/remote_gpus.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 
@@ -12,8 +14,9 @@ void draw_choice(Scene& scene, Device device, const std::string& problem) {
   const std::string id = option_for(device);
   ImGui::BeginDisabled(!problem.empty());
   if (row(id.c_str(),
-          device.is_gpu() ? std::format("{}: {}", device.ordinal, device_name(device))
-                          : device_name(device),
+          device.is_gpu() && !device.is_remote()
+              ? std::format("{}: {}", device.ordinal, device_name(device))
+              : device_name(device),
           scene.device() == device)) {
     scene.choose_device(device);
   }
@@ -21,11 +24,39 @@ void draw_choice(Scene& scene, Device device, const std::string& problem) {
   explain("device/" + id, problem.empty() ? "Run on this device" : problem);
 }
 
+void draw_remote_choice(Playground& playground) {
+  const Device device = playground.scene.device();
+  std::string& host = playground.typed_host;
+  if (device.is_remote()) {
+    draw_choice(playground.scene, device, "");
+    if (host.empty() && keys_are_for_window()) host = host_of(device);
+  }
+  const char* label = device.is_remote() && host == host_of(device) ? "Reconnect" : "Connect";
+  ImGui::SetNextItemWidth(-width_of_buttons({label}) - ImGui::GetStyle().ItemSpacing.x);
+  const bool entered = ImGui::InputTextWithHint("##host", "A host for ssh", &host,
+                                                ImGuiInputTextFlags_EnterReturnsTrue);
+  explain("device/host",
+          "Another machine that has a GPU and Warplens: HOST, USER@HOST, or a name from ssh's own "
+          "configuration");
+  ImGui::SameLine();
+  if (!button(label, "device/connect", "Run on that host's first GPU, through your own ssh") &&
+      !entered)
+    return;
+  try {
+    playground.scene.choose_device(remote_device(host));
+    playground.notice.dismiss();
+    playground.run_again();
+  } catch (const UsageError& error) {
+    playground.notice.fail(error.what());
+  }
+}
+
 void draw_choices(Playground& playground) {
   const GpuSurvey& survey = survey_gpus();
   for (const Gpu& gpu : survey.gpus) draw_choice(playground.scene, gpu.device, gpu.problem);
   draw_choice(playground.scene, Device::cpu(), "");
   draw_choice(playground.scene, Device::simulator(), "");
+  draw_remote_choice(playground);
   ImGui::Spacing();
   const FontScope font(FontScope::small);
   if (!survey.driver.empty()) wrapped_text("The driver runs CUDA " + survey.driver + '.');
@@ -67,7 +98,7 @@ void draw_devices(Playground& playground) {
   const GpuSurvey& survey = survey_gpus();
   if (const Device device = playground.scene.device(); device.is_gpu()) {
     const FontScope font(FontScope::small);
-    draw_facts(survey.gpus.at(device.ordinal).properties, 2);
+    draw_facts(gpu_of(device).properties, 2);
   } else {
     if (!survey.why_none.empty()) {
       wrapped_text("There is no GPU to use: " + survey.why_none + '.', colours::warm);

@@ -9,6 +9,8 @@ void draw_message(Playground& playground, ImVec2 foot, float width) {
   if (playground.navigation.page == Page::picture)  // The other pages say these themselves.
     message =
         playground.run_problem().empty() ? playground.display.failure() : playground.run_problem();
+  if (!message.empty() && playground.scene.device().is_remote())
+    message += ". Reconnect, under Device, tries again.";
   if (notice.visible()) message = notice.message();
   if (message.empty()) return;
 

@@ -26,7 +26,8 @@ std::pair<std::string, ImVec4> describe_route(Playground& playground) {
   const StepReport* shown = playground.result();
   const std::string host =
       (playground.is_simulated() ? "Simulated on the " : "") + device_name(Device::cpu());
-  if (const std::string& why = survey_gpus().why_none; !why.empty())
+  if (const std::string& why = survey_gpus().why_none;
+      !why.empty() && !playground.scene.device().is_remote())
     return {std::format("{}  ·  no GPU: {}", host, why), colours::warm};
   if (playground.is_simulated()) return {host, colours::warm};
   if (shown == nullptr) return {"", colours::dim};

@@ -80,8 +80,7 @@ FigureValue Figures::work_out(const Figure& figure) const {
 FigureValue Figures::card_property(const std::string& name) const {
   static const studies::Study recorded = studies::recorded_study("card");
   const Device device = playground_->scene.device();
-  const auto& facts =
-      device.is_gpu() ? survey_gpus().gpus.at(device.ordinal).properties : recorded.facts;
+  const auto facts = device.is_gpu() ? gpu_of(device).properties : recorded.facts;
   const Origin origin =
       device.is_gpu()
           ? Origin{Origin::Kind::measured, device_name(device)}

@@ -38,6 +38,7 @@ class Playground {
     asking,     ///< Also the figures of other versions, and of a warp's other accesses.
   };
   Secrecy secrecy = Secrecy::none;
+  std::string typed_host;  ///< In the Device tab.
   /// Set while something else is being measured, which live timing would disturb.
   bool must_rest = false;
   /// Of the text of the user's own files as it stands, by their names.
@@ -58,6 +59,9 @@ class Playground {
   void load_argument(const Parameter& parameter, const std::filesystem::path& file);
   /// Sets an image parameter to a part of the picture, until another picture is opened.
   void take_from_picture(const Parameter& parameter, const Image& part);
+
+  /// Though nothing has changed: after a lost link, for one.
+  void run_again() { submitted_ = {}; }
 
   void start_comparison();
   void stop_comparison();

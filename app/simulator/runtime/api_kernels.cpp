@@ -4,6 +4,7 @@
 
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/runtime.hpp"
+#include "simulator/wording.hpp"
 
 namespace warplens::sim {
 namespace {
@@ -55,7 +56,18 @@ cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void**
                   .parameters = std::vector<std::byte>(program.parameter_bytes),
                   .memory = &runtime.memory,
                   .textures = &runtime.textures};
-    enforce_limits(launch, kernel->attributes);
+    try {
+      enforce_limits(launch, kernel->attributes);
+    } catch (const Refusal&) {
+      const auto [module, name] = name_of(runtime, function);
+      runtime.report(
+          {.kind = Finding::Kind::refused,
+           .message = std::format(
+               "a launch of {} was refused: grid {}, block {}, {} bytes of dynamic shared memory",
+               short_name(std::string(name)), describe(launch.grid), describe(launch.block),
+               shared_bytes)});
+      throw;
+    }
     require(arguments != nullptr || program.parameters.empty());
     for (size_t i = 0; i < program.parameters.size(); ++i) {
       const auto [offset, bytes] = program.parameters[i];

@@ -32,6 +32,7 @@ class Runtime final : public Control {
   void clear_fault() { fault_ = known_fault_ = cudaSuccess; }
   /// What the simulator last said that it lacks. The text lives as long as the process.
   const char* last_lack();
+  void report(const Finding& finding) { session_.report(finding); }
 
   Stream& stream(cudaStream_t handle);
   void enqueue(cudaStream_t handle, Work work);

@@ -1,3 +1,2 @@
-// Solutions include a file of this name. The reference is Warplens's own, and is not theirs to
-// call.
-#include "utils.h"
+// Solutions include a file of this name.
+#include "reference_calc.h"

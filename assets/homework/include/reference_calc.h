@@ -1,3 +1,12 @@
-// Solutions include a file of this name. The reference is Warplens's own, and is not theirs to
-// call.
+// The course's skeletons have a block of self-checks for the student to switch on. The grader does
+// that checking, so here its calls compile and do nothing.
+#pragma once
+
 #include "utils.h"
+
+template <class... Arguments>
+void referenceCalculation(const Arguments&...) {}
+template <class... Arguments>
+void reference_calculation(const Arguments&...) {}
+template <class... Arguments>
+void reference_calc(const Arguments&...) {}

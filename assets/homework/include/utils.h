@@ -23,4 +23,10 @@ inline void warplens_check_call(cudaError_t status, const char* call, int line) 
                            cudaGetErrorName(status) + " (" + cudaGetErrorString(status) + ")");
 }
 
+// As in reference_calc.h, these do nothing.
+template <class... Arguments>
+void checkResultsExact(const Arguments&...) {}
+template <class... Arguments>
+void checkResultsEps(const Arguments&...) {}
+
 #define checkCudaErrors(call) warplens_check_call(static_cast<cudaError_t>(call), #call, __LINE__)

@@ -1,0 +1,64 @@
+// A remote GPU, through a real ssh and sshd.
+#include <format>
+
+#include "support/command_line.hpp"
+#include "support/own_kernels.hpp"
+#include "support/ssh_server.hpp"
+
+namespace warplens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Remote : public CommandLine {
+ protected:
+  void SetUp() override {
+    CommandLine::SetUp();
+    if (const std::string why = SshServer::why_not(); !why.empty()) {
+      ASSERT_EQ(std::getenv("CI"), nullptr) << why;
+      GTEST_SKIP() << why;
+    }
+    server = std::make_unique<SshServer>();
+  }
+
+  [[nodiscard]] Outcome blur_on(const std::string& host,
+                                const std::string& kernel = "naive") const {
+    return run({"apply", "blur", photo, "-o", result, "--check", "--json", "--kernel", kernel,
+                "--device", "ssh:" + host});
+  }
+
+  std::unique_ptr<SshServer> server;
+};
+
+TEST_F(Remote, AFilterAndAKernelOfOnesOwnRunThere) {
+  write_file_atomically(folder / "mine.cu", blur_copy());
+  for (const std::string& kernel : {std::string("naive"), folder / "mine.cu"}) {
+    const Outcome outcome = blur_on("far", kernel);
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+    const auto answer = nlohmann::json::parse(outcome.out);
+    EXPECT_EQ(answer.at("device"), "simulator on far");
+    EXPECT_EQ(answer.at("results").at(0).at("correct"), true);
+  }
+}
+
+TEST_F(Remote, WhatKeepsItFromWorkingIsSaid) {
+  expect_one_line(blur_on("stranger"), 1, "Permission denied");
+  server->run_there("exec no-such-program");
+  expect_one_line(blur_on("far"), 1, "no-such-program");
+  server->run_there(R"(echo Welcome to the cluster; exec "$@")");
+  expect_one_line(blur_on("far"), 1, "not the protocol");
+  server->run_there(R"(shift 2; CUDA_VISIBLE_DEVICES= exec "$@")");
+  expect_one_line(blur_on("far"), 1, "cannot use far: it has no GPU to use");
+  // A Hello in CBOR, from release 9.9.
+  server->run_there(
+      R"(printf 'warplens\1\0\0\0\40\0\0\0\242\146labels\200\147message\202\0\241\147release\1439.9'; cat >/dev/null)");
+  expect_one_line(blur_on("far"), 1, "is of release 9.9");
+}
+
+TEST_F(Remote, AHostIsNeverAnOptionOrACommand) {
+  for (const char* host : {"-oProxyCommand=x", "me@-oX", "far;true", "$(true)", "far away", ""})
+    expect_one_line(blur_on(host), 2, "is no host");
+}
+
+}  // namespace
+}  // namespace warplens::test

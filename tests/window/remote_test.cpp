@@ -1,0 +1,48 @@
+// A remote GPU in the window.
+#include <csignal>
+#include <format>
+
+#include "support/ssh_server.hpp"
+#include "window/driver.hpp"
+
+namespace warplens::test {
+namespace {
+
+class WindowRemote : public WindowTest {};
+
+TEST_F(WindowRemote, AnImageCrossesOnceAndALostLinkIsMadeAgain) {
+  if (const std::string why = SshServer::why_not(); !why.empty()) GTEST_SKIP() << why;
+  const SshServer server;
+  server.run_there(std::format(R"(tee -a {} | sh -c 'echo $$ > {}; exec "$@"' sh "$@")",
+                               server / "heard", server / "worker"));
+  start({.files = {}, .device = Device::cpu(), .step = Step{"blur"}, .window_size = {}});
+  click("tab/device");
+  click("device/host");
+  enter("far");
+  settle();
+  ASSERT_TRUE(shown().device.is_remote());
+  EXPECT_TRUE(shown().verdict.correct());
+
+  click("version/separable");
+  click("parameter/sigma");
+  settle();
+  EXPECT_NE(shown().step.arguments.at("sigma"), Value(2.0));
+  constexpr size_t picture_bytes = size_t{600} * 400 * 4;
+  EXPECT_THAT(std::filesystem::file_size(server / "heard"),
+              testing::AllOf(testing::Gt(picture_bytes), testing::Lt(2 * picture_bytes)));
+
+  kill(std::stoi(read_file(server / "worker")), SIGKILL);
+  server.run_there("echo the node is down >&2; exit 3");
+  until("the message", [&] { return !playground().run_problem().empty(); });
+  EXPECT_THAT(playground().run_problem(),
+              testing::AnyOf(testing::HasSubstr("the link to far was lost"),
+                             testing::HasSubstr("the node is down")));
+
+  server.run_there(R"(exec "$@")");
+  click("device/connect");
+  settle();
+  EXPECT_EQ(playground().run_problem(), "");
+}
+
+}  // namespace
+}  // namespace warplens::test
