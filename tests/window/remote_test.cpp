@@ -1,4 +1,6 @@
 // A remote GPU in the window.
+#include <unistd.h>
+
 #include <csignal>
 #include <format>
 
@@ -31,8 +33,11 @@ TEST_F(WindowRemote, AnImageCrossesOnceAndALostLinkIsMadeAgain) {
   EXPECT_THAT(std::filesystem::file_size(server / "heard"),
               testing::AllOf(testing::Gt(picture_bytes), testing::Lt(2 * picture_bytes)));
 
-  kill(std::stoi(read_file(server / "worker")), SIGKILL);
   server.run_there("echo the node is down >&2; exit 3");
+  const pid_t session = getpgid(std::stoi(read_file(server / "worker")));
+  ASSERT_GT(session, 1);
+  ASSERT_NE(session, getpgrp());
+  killpg(session, SIGKILL);
   until("the message", [&] { return !playground().run_problem().empty(); });
   EXPECT_THAT(playground().run_problem(),
               testing::AnyOf(testing::HasSubstr("the link to far was lost"),
