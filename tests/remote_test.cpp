@@ -8,8 +8,6 @@
 namespace warplens::test {
 namespace {
 
-using testing::HasSubstr;
-
 class Remote : public CommandLine {
  protected:
   void SetUp() override {

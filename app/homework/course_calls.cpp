@@ -148,8 +148,7 @@ void run_solution(Solution& solution, const clone::Job& job, Run& run) {
       if (pixel.w != 0) source[(job.top + y) * job.input.width + job.left + x] = pixel;
     }
   }
-  const std::vector<uchar4> own_copy =
-      destination;  // NOLINT(performance-*): it may cast the const away.
+  const std::vector<uchar4> own_copy = fetch(job.input);  // It may cast the const away.
   std::vector<uchar4> blended(destination.size());
   solution.call<const uchar4*, size_t, size_t, const uchar4*, uchar4*>(
       run, source.data(), job.input.height, job.input.width, own_copy.data(), blended.data());

@@ -1,4 +1,5 @@
 // The choice of device, and what the chosen one is made of.
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <format>

@@ -103,6 +103,19 @@ Ladder ladder_of(const Playground& playground, size_t index) {
   return ladder;
 }
 
+void draw_rung(const Ladder::Rung& rung, bool is_shown, int columns) {
+  const ImVec4 ink = is_shown ? colours::text : colours::dim;
+  ImGui::TableNextColumn();
+  text(rung.version->name, is_shown ? colours::of(rung.version->kind) : ink);
+  for (int i = 0; i < columns; ++i)
+    draw_cell(rung.counts.empty() ? "" : three_figures(rung.counts[i]), ink);
+  if (rung.recorded_microseconds > 0) {
+    draw_cell(format_time(rung.recorded_microseconds), ink);
+  } else {
+    draw_cell(rung.is_stale ? "stale" : "", colours::warm);
+  }
+}
+
 void draw_ladder(const Ladder& ladder) {
   const FontScope font(FontScope::small);
   const auto columns = static_cast<int>(std::ranges::distance(counted_quantities()));
@@ -116,17 +129,7 @@ void draw_ladder(const Ladder& ladder) {
     }
     draw_cell("recorded", colours::warm);
     for (const Ladder::Rung& rung : ladder.rungs) {
-      const bool is_shown = rung.version->name == ladder.shown->name;
-      const ImVec4 ink = is_shown ? colours::text : colours::dim;
-      ImGui::TableNextColumn();
-      text(rung.version->name, is_shown ? colours::of(rung.version->kind) : ink);
-      for (int i = 0; i < columns; ++i)
-        draw_cell(rung.counts.empty() ? "" : three_figures(rung.counts[i]), ink);
-      if (rung.recorded_microseconds > 0) {
-        draw_cell(format_time(rung.recorded_microseconds), ink);
-      } else {
-        draw_cell(rung.is_stale ? "stale" : "", colours::warm);
-      }
+      draw_rung(rung, rung.version->name == ladder.shown->name, columns);
     }
     ImGui::EndTable();
   }
