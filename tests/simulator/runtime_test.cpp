@@ -8,6 +8,7 @@ namespace {
 using testing::ElementsAre;
 
 TEST_F(LikeAGpu, ALaunchPastALimitIsRefusedAndForgotten) {
+  expect_a_refused_launch();
   const DeviceArray<int> value(zeros(1));
   const std::vector<Geometry> refused{
       {1, 1025},          {1, {32, 33}},  {1, {1, 1, 65}},      {1, 0}, {0, 1}, {{1, 65536}, 1},
@@ -26,6 +27,7 @@ TEST_F(LikeAGpu, ALaunchPastALimitIsRefusedAndForgotten) {
 }
 
 TEST_F(LikeAGpu, AKernelsBoundsAndRegistersLimitItsBlock) {
+  expect_a_refused_launch();
   EXPECT_EQ(launch(at_most_128_threads, {1, 128}), cudaSuccess);
   EXPECT_EQ(launch(at_most_128_threads, {1, 129}), cudaErrorInvalidValue);
 
@@ -43,6 +45,7 @@ TEST_F(LikeAGpu, AKernelsBoundsAndRegistersLimitItsBlock) {
 }
 
 TEST_F(LikeAGpu, MoreSharedMemoryMustBeAskedFor) {
+  expect_a_refused_launch();
   const DeviceArray<int> values(counting(4));
   const auto reverse = [&] {
     return launch(reverse_in_dynamic_shared, {1, 4, 60'000}, values.data(), 14'999);

@@ -68,7 +68,8 @@ cudaError_t launch(void (*kernel)(Parameters...), Geometry geometry,
                           geometry.shared_bytes, geometry.stream);
 }
 
-/// For what holds on a GPU and on the simulator alike. On that, the checks must also find nothing.
+/// For what holds on a GPU and on the simulator alike. On that, the checks must also find nothing
+/// but the refused launches that a test announces.
 class LikeAGpu : public testing::Test {
  protected:
   void SetUp() override {
@@ -78,11 +79,19 @@ class LikeAGpu : public testing::Test {
   }
   void TearDown() override {
     if (simulator_ == nullptr) return;
-    for (const sim::Finding& finding : simulator_->end().findings)
-      ADD_FAILURE() << finding.line << ": " << finding.message;
+    bool refused = false;
+    for (const sim::Finding& finding : simulator_->end().findings) {
+      if (finding.kind == sim::Finding::Kind::refused)
+        refused = true;
+      else
+        ADD_FAILURE() << finding.line << ": " << finding.message;
+    }
+    EXPECT_EQ(refused, refusal_expected_) << "whether a launch was reported as refused";
   }
+  void expect_a_refused_launch() { refusal_expected_ = true; }
 
  private:
+  bool refusal_expected_ = false;
   sim::Control* simulator_ = sim::find_control();
 };
 
