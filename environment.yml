@@ -13,7 +13,12 @@ dependencies:
   - sysroot_linux-64=2.28
   - cmake=4.4
   - ninja=1.13
+  - ccache=4.14
   - libopencv=4.13.0=headless*
+  - lcms2=2.19
+  - libexif=0.6.26
+  - libheif=1.19
+  - openexr=3.4
   - imgui=1.92.3
   - implot=0.17
   - fontconfig=2.18

@@ -3,5 +3,5 @@ name: warplens-lint
 channels:
   - conda-forge
 dependencies:
-  - clang=20.1
-  - clang-tools=20.1
+  - clang=22.1
+  - clang-tools=22.1

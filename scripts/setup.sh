@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# The set-up that ./run, tests/run and .ci/run share. Source it; it defines functions only.
+# The set-up that ./run, tests/run and .ci/run share. Source it; it changes nothing by itself.
 
 checkout=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 state=$checkout/.environment
+# Environments, compiled objects and clang-tidy's passes are kept by content, so clones share them.
+cache=${XDG_CACHE_HOME:-~/.cache}/warplens-build
 
 # A site with a mirror, or another release, sets both.
 : "${WARPLENS_MICROMAMBA_URL:=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64}"
@@ -16,7 +18,7 @@ fail() {
 }
 
 fetch_micromamba() {
-  local partial=$state/micromamba.part
+  local partial=$cache/micromamba.part
   say "found no micromamba, mamba or conda; fetching $WARPLENS_MICROMAMBA_URL"
   if command -v curl >/dev/null; then
     curl --fail --location --silent --show-error --output "$partial" "$WARPLENS_MICROMAMBA_URL"
@@ -30,7 +32,7 @@ fetch_micromamba() {
     fail "the fetched micromamba has the wrong checksum, so it was deleted; run again"
   fi
   chmod +x "$partial"
-  mv "$partial" "$state/micromamba"
+  mv "$partial" "$cache/micromamba"
 }
 
 # install_packages FILE PREFIX
@@ -45,15 +47,13 @@ install_packages() {
   elif command -v conda >/dev/null; then
     conda env create --file "$1" --prefix "$2"
   else
-    [[ -x $state/micromamba ]] || fetch_micromamba
-    "$state/micromamba" create --yes --root-prefix "$state/cache" --file "$1" --prefix "$2"
+    [[ -x $cache/micromamba ]] || fetch_micromamba
+    "$cache/micromamba" create --yes --root-prefix "$cache/packages" --file "$1" --prefix "$2"
   fi
 }
 
-# An environment is whole when it holds this text, which is written last. The path is part of it
-# because an environment cannot be moved.
-stamp_for() { echo "$(sha256sum <"$1") $2"; }
-is_made() { [[ -f $2/.made && $(<"$2/.made") == "$(stamp_for "$1" "$2")" ]]; }
+environment_of() { echo "$cache/environment-$(sha256sum <"$1" | sed 's/^\(.\{12\}\).*/\1/')"; }
+product=$(environment_of "$checkout/environment.yml")
 
 # conda writes the environment's path into GCC's specs, where a space would split it in two.
 escape_spaces_in_specs() {
@@ -65,22 +65,29 @@ escape_spaces_in_specs() {
   done
 }
 
-# make_environment FILE PREFIX
-make_environment() {
-  is_made "$1" "$2" && return
-  if [[ -d $2 ]]; then
-    say "the environment is unfinished or out of date; making it again from the packages already fetched"
-    rm -rf "$2"
+# make_environment FILE. A subshell, so that the lock ends with it.
+make_environment() (
+  prefix=$(environment_of "$1")
+  mkdir -p "$cache" || fail "cannot write to $cache"
+  exec 8>"$cache/lock"
+  flock --nonblock 8 || { say "waiting for another set-up" && flock 8; }
+  # This is written last. It holds the path because an environment cannot be moved.
+  [[ -f $prefix/.made && $(<"$prefix/.made") == "$prefix" ]] && exit
+  if [[ -d $prefix ]]; then
+    say "the environment is unfinished; making it again from the packages already fetched"
+    rm -rf "$prefix"
   fi
-  say "making the environment of ${1#"$checkout"/} in $2 (once)"
-  install_packages "$1" "$2" >&2 </dev/null || fail "could not make the environment; run again to resume"
-  escape_spaces_in_specs "$2"
-  stamp_for "$1" "$2" >"$2/.made"
-}
+  say "making the environment of ${1#"$checkout"/} in $prefix (once)"
+  install_packages "$1" "$prefix" >&2 </dev/null || fail "could not make the environment; run again to resume"
+  escape_spaces_in_specs "$prefix"
+  echo "$prefix" >"$prefix/.made"
+)
 
 use_toolchain() {
-  local prefix=$state/product
+  local prefix=$product
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CUDACXX=$prefix/bin/nvcc
+  export CMAKE_CXX_COMPILER_LAUNCHER=$prefix/bin/ccache CMAKE_CUDA_COMPILER_LAUNCHER=$prefix/bin/ccache
+  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$checkout CCACHE_NOHASHDIR=1 CCACHE_MAXSIZE=1G
   export CXX=$prefix/bin/x86_64-conda-linux-gnu-g++ CUDAHOSTCXX=$prefix/bin/x86_64-conda-linux-gnu-g++
   # Another toolkit, or an activated environment, must not leak into this one.
   unset CXXFLAGS CUDAFLAGS LDFLAGS CPATH LIBRARY_PATH LD_LIBRARY_PATH CUDA_PATH CUDAToolkit_ROOT NVCC_PREPEND_FLAGS
@@ -89,15 +96,18 @@ use_toolchain() {
 # build PRESET TARGET: makes the environment, configures and builds, each only if it is due.
 # A subshell, so that the lock and the compilers' variables end with it.
 build() (
-  local preset=$1 target=$2 prefix=$state/product
+  local preset=$1 target=$2
   [[ $(uname -sm) == "Linux x86_64" ]] || fail "needs x86-64 Linux or WSL2, and this is $(uname -sm)"
   mkdir -p "$state" || fail "cannot write to $checkout"
   exec 9>"$state/lock"
   flock --nonblock 9 || { say "waiting for another set-up of this checkout" && flock 9; }
 
-  # What was built against another environment is of no use.
-  is_made "$checkout/environment.yml" "$prefix" || rm -rf "$checkout/build"/{CMakeCache.txt,CMakeFiles,.preset}
-  make_environment "$checkout/environment.yml" "$prefix"
+  make_environment "$checkout/environment.yml" || exit
+  if [[ $(readlink "$state/product") != "$product" ]]; then
+    # What was built against another environment is of no use.
+    rm -rf "$checkout/build"/{CMakeCache.txt,CMakeFiles,.preset,lint} "$state/product"
+    ln -s "$product" "$state/product"
+  fi
 
   use_toolchain
   cd "$checkout" || exit

@@ -28,6 +28,6 @@ embed(fonts/Code.ttf "${WARPLENS_FONT_Code}")
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES OBJECT_DEPENDS "${paths}")
 add_library(warplens_embedded STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-# A unity file would not carry those dependencies.
-set_target_properties(warplens_embedded PROPERTIES UNITY_BUILD OFF)
+# A unity file would not carry those dependencies, and ccache would not see them.
+set_target_properties(warplens_embedded PROPERTIES UNITY_BUILD OFF CXX_COMPILER_LAUNCHER "")
 target_include_directories(warplens_embedded PUBLIC ..)
