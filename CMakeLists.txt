@@ -30,6 +30,13 @@ endif()
 find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCV 4.13 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(OpenEXR 3.4 CONFIG REQUIRED)
+# These have no CMake package, or one that goes through pkg-config. Their headers lie beside those
+# of OpenEXR and the rest.
+foreach(name exif heif lcms2 png tiff tiffxx turbojpeg)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  list(APPEND IMAGE_LIBRARIES ${${name}_LIBRARY})
+endforeach()
 set(OpenGL_GL_PREFERENCE LEGACY)
 find_package(OpenGL REQUIRED)
 find_package(glfw3 3.4 REQUIRED)

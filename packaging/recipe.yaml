@@ -41,6 +41,13 @@ requirements:
     - cuda-nvtx-dev
     - libnpp-dev
     - libopencv 4.13.* headless*
+    - lcms2 2.*
+    - libexif 0.6.*
+    - libheif 1.19.*
+    - openexr 3.4.*
+    - libjpeg-turbo >=3.1
+    - libpng >=1.6.46
+    - libtiff 4.*
     - imgui 1.92.3.*
     - implot 0.17.*
     - fontconfig

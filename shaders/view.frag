@@ -30,6 +30,14 @@ vec3 srgb_from_linear(vec3 light) {
              lessThanEqual(light, vec3(0.0031308)));
 }
 
+// A thin glow is brighter than white, and clipping would change its hue. With more alpha and less
+// colour, it gives the same light.
+vec4 displayed(vec4 pixel) {
+  float light = max(pixel.r, max(pixel.g, pixel.b)) * pixel.a;
+  if (light > pixel.a) pixel = vec4(pixel.rgb * pixel.a / min(light, 1.0), min(light, 1.0));
+  return vec4(srgb_from_linear(pixel.rgb), pixel.a);
+}
+
 // Premultiplied, so that filtering takes no colour from invisible pixels.
 vec4 fetch(sampler2D picture, ivec3 shape, bool linear, vec2 position) {
   ivec2 at = clamp(ivec2(floor(position)), ivec2(0), shape.xy - 1);
@@ -38,7 +46,7 @@ vec4 fetch(sampler2D picture, ivec3 shape, bool linear, vec2 position) {
     at = ivec2(index % width, index / width);
   }
   vec4 pixel = texelFetch(picture, at, 0);
-  if (linear) pixel = vec4(srgb_from_linear(pixel.rgb * exposure_gain), clamp(pixel.a, 0.0, 1.0));
+  if (linear) pixel = displayed(vec4(pixel.rgb * exposure_gain, clamp(pixel.a, 0.0, 1.0)));
   return vec4(pixel.rgb * pixel.a, pixel.a);
 }
 

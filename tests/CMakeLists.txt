@@ -12,7 +12,7 @@ target_compile_definitions(warplens_tests PRIVATE
   WARPLENS_CHECKOUT="${PROJECT_SOURCE_DIR}" WARPLENS_CMAKE="${CMAKE_COMMAND}")
 target_link_libraries(warplens_tests PRIVATE
   warplens_gui warplens_kernels GTest::gmock
-  nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs X11::X11)
+  nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs OpenEXR::OpenEXR ${IMAGE_LIBRARIES} X11::X11)
 # Beside the program, which the command-line tests start.
 set_target_properties(warplens_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   ENABLE_EXPORTS ON UNITY_BUILD_BATCH_SIZE 7)

@@ -58,7 +58,7 @@ std::string summary_of(const Field& whole) {
 
 Lesson read_lesson(const Field& whole, SceneReader& reader) {
   SavedScene plain{.image = "sample:coffee.png"};
-  if (whole.find("image") == nullptr) plain.picture = reader.load(plain.image);
+  if (whole.find("image") == nullptr) plain.picture = reader.load(plain.image).image;
   const SavedScene common =
       reader.read(whole, plain, {"format", "kind", "title", "summary", "step"});
   Lesson lesson{whole.at("title").text(), summary_of(whole), {}};
@@ -82,7 +82,7 @@ bool is_scene_or_lesson(const std::filesystem::path& file) {
 }
 
 std::variant<SavedScene, Lesson> load_lesson_or_scene(const std::filesystem::path& file) {
-  const Field whole = Field::parse(read_file(file), file, scene_format);
+  const Field whole = Field::parse(read_text_file(file), file, scene_format);
   SceneReader reader(file.parent_path(), true);
   if (whole.at("kind").choice({"scene", "lesson"}) == 0) return reader.read_file(whole);
   return read_lesson(whole, reader);

@@ -6,6 +6,7 @@
 
 #include "classroom/navigation.hpp"
 #include "engine/request.hpp"
+#include "io/image_files.hpp"
 
 namespace warplens {
 
@@ -25,7 +26,9 @@ inline constexpr std::array work_sizes{WorkSize{"Native", {}}, WorkSize{"1080p",
 struct SavedScene {
   /// A sample, or a path that does not depend on the scene's folder. Empty for whatever is open.
   std::string image = {};
+  std::string layer = {};  ///< Of an EXR file. Empty for its colour layer.
   Image picture = {};
+  ImageInfo picture_info = {};
   size_t work_size = 0;
   /// Not resolved, since `best` depends on where it is opened.
   std::vector<Step> chain = {};

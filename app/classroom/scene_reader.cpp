@@ -47,7 +47,7 @@ void read_framing(const Field& table, Framing& framing) {
 
 SavedScene load_scene_from(const std::filesystem::path& file, bool loads_pictures) {
   return SceneReader(file.parent_path(), loads_pictures)
-      .read_file(Field::parse(read_file(file), file, scene_format));
+      .read_file(Field::parse(read_text_file(file), file, scene_format));
 }
 
 }  // namespace
@@ -61,13 +61,10 @@ const std::vector<std::string>& SceneReader::mode_names() {
 SavedScene SceneReader::read(const Field& table, SavedScene scene,
                              std::vector<std::string> own_keys) {
   own_keys.insert(own_keys.end(),
-                  {"image", "size", "chain", "selected", "view", "show", "wipe", "exposure", "zoom",
-                   "centre", "slide", "find", "pixel", "access", "close_up"});
+                  {"image", "layer", "size", "chain", "selected", "view", "show", "wipe",
+                   "exposure", "zoom", "centre", "slide", "find", "pixel", "access", "close_up"});
   table.expect_only(own_keys);
-  if (const Field* image = table.find("image")) {
-    scene.image = locate(image->text());
-    if (loads_pictures_) scene.picture = load_named_by(*image);
-  }
+  read_picture(table, scene);
   if (const Field* size = table.find("size")) {
     std::vector<std::string> names(work_sizes.size());
     std::ranges::transform(work_sizes, names.begin(), &WorkSize::name);
@@ -96,17 +93,32 @@ std::string SceneReader::locate(const std::string& name) const {
   return std::filesystem::absolute(folder_ / (name.empty() ? "." : name));
 }
 
-Image SceneReader::load(const std::string& place) {
-  if (images_.contains(place)) return images_.at(place);
-  if (!place.starts_with(sample_prefix)) return images_[place] = load_image(place);
+const LoadedImage& SceneReader::load(const std::string& place, const std::string& layer) {
+  const std::pair key(place, layer);
+  if (images_.contains(key)) return images_.at(key);
+  if (!place.starts_with(sample_prefix)) return images_[key] = load_image_with_info(place, layer);
   const std::string file = "assets/samples/" + place.substr(sample_prefix.size());
   if (!is_embedded(file) || !has_image_extension(file))
     throw Error(std::format("there is no {}; assets/samples holds the samples", place));
-  return images_[place] = decode_image(embedded_file(file), place);
+  return images_[key] = decode_image_with_info(embedded_file(file), place, layer);
+}
+
+void SceneReader::read_picture(const Field& table, SavedScene& scene) {
+  const Field* image = table.find("image");
+  const Field* layer = table.find("layer");
+  if (image == nullptr && layer == nullptr) return;
+  if (image != nullptr) scene.image = locate(image->text());
+  scene.layer = layer == nullptr ? "" : layer->text();
+  const Field& last = layer == nullptr ? *image : *layer;
+  if (scene.image.empty()) last.refuse("a layer needs an image");
+  if (!loads_pictures_) return;
+  const LoadedImage loaded = last.blame([&] { return load(scene.image, scene.layer); });
+  scene.picture = loaded.image;
+  scene.picture_info = loaded.info;
 }
 
 Image SceneReader::load_named_by(const Field& name) {
-  return name.blame([&] { return load(locate(name.text())); });
+  return name.blame([&] { return load(locate(name.text())).image; });
 }
 
 Step SceneReader::read_step(const Field& table) {

@@ -23,17 +23,19 @@ class SceneReader {
   SavedScene read_file(const Field& whole);
 
   /// A sample, or a whole path.
-  Image load(const std::string& place);
+  const LoadedImage& load(const std::string& place, const std::string& layer = {});
 
  private:
   [[nodiscard]] std::string locate(const std::string& name) const;
+  void read_picture(const Field& table, SavedScene& scene);
   Image load_named_by(const Field& name);
   Step read_step(const Field& table);
   std::vector<Step> read_chain(const Field& chain);
 
   std::filesystem::path folder_;
   bool loads_pictures_;
-  std::map<std::string, Image> images_;  ///< So that a lesson reads each once.
+  /// By place and layer, so that a lesson reads each once.
+  std::map<std::pair<std::string, std::string>, LoadedImage> images_;
 };
 
 /// Sets `block`, the version of a stage, or a parameter that is no image. Throws UsageError.

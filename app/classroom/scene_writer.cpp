@@ -89,6 +89,7 @@ void save_scene(const fs::path& file, const SavedScene& scene) {
   try {
     if (!scene.image.empty())
       text += std::format("image = {}\n", quoted_for_toml(image_name(scene.image, file)));
+    if (!scene.layer.empty()) text += std::format("layer = {}\n", quoted_for_toml(scene.layer));
     text += std::format("size = \"{}\"\nchain = [\n", work_sizes.at(scene.work_size).name);
     for (const Step& step : scene.chain) text += std::format("  {},\n", write_step(step, file));
     text += "]\n";

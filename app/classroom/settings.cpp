@@ -22,7 +22,7 @@ Settings load_settings() {
   const std::filesystem::path file = settings_file();
   std::error_code unreadable;
   if (!exists(file, unreadable)) return settings;
-  const Field whole = Field::parse(read_file(file), file, settings_format);
+  const Field whole = Field::parse(read_text_file(file), file, settings_format);
   whole.expect_only(
       {"format", "theme", "device", "live", "cold_cache", "window", "remote_command"});
   if (const Field* theme = whole.find("theme"))

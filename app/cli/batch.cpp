@@ -37,6 +37,10 @@ bool batch(const BatchOptions& options, const std::string& device_name) {
     say(std::format("each image keeps its own size; the scene's {} is for the window",
                     work_sizes.at(scene.work_size).name));
   }
+  if (!scene.layer.empty() && options.files.layer.empty()) {
+    say(std::format("each image opens on its colour layer; add --layer for the scene's '{}'",
+                    scene.layer));
+  }
   return filter_files(steps, device_name, options.files, [](const Report& report) {
     Json described = Json::array();
     for (const StepReport& step : report.steps) described.push_back(to_json(step));

@@ -43,9 +43,14 @@ void add_simulator(CLI::App& command, SimulatorOptions& options) {
       ->check(CLI::Range(0.001, 1e6));
 }
 
+CLI::Option* add_layer(CLI::App& command, std::string& layer) {
+  return command.add_option("--layer", layer, "The layer of an EXR file; its colour by default");
+}
+
 void describe(CLI::App& command, WindowOptions& options) {
   CLI::Option* files = command.add_option(
       "FILE", options.files, "Images, a scene, a lesson or .cu files, to open in the window");
+  add_layer(command, options.layer)->needs(files);
   command.add_option("--op", options.operation, "The filter to start with");
   add_step(command, options.step);
   command.add_option("--view", options.view,
@@ -65,6 +70,12 @@ void describe(CLI::App& command, WindowOptions& options) {
 void add_files(CLI::App& command, FileOptions& options) {
   command.add_option("INPUT", options.inputs, "Image files, or folders of them")->required();
   command.add_option("-o,--output", options.output, "A file, or a folder for several")->required();
+  add_layer(command, options.layer);
+  command
+      .add_option("--quality", options.quality,
+                  "For JPEG and WebP; by default JPEG has 95, and WebP is lossless")
+      ->check(CLI::Range(1, 100));
+  command.add_flag("--strip", options.strip, "Leave out the EXIF data, such as time and place");
   add_simulator(command, options.simulator);
   command.add_flag("--check", options.check, "Hold each result against the reference");
   command.add_flag("--overwrite", options.overwrite, "Let an output replace its input");

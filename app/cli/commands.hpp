@@ -1,12 +1,15 @@
 // The commands, a file each. They return whether all went well, and throw what stops them.
 #pragma once
 
+#include <optional>
+
 #include "cli/options.hpp"
 
 namespace warplens::cli {
 
 struct WindowOptions {
   std::vector<std::string> files;
+  std::string layer;
   std::string operation;
   StepOptions step;
   std::string screenshot;
@@ -21,6 +24,9 @@ struct WindowOptions {
 struct FileOptions {
   std::vector<std::string> inputs;  ///< Images, and folders of them.
   std::string output;
+  std::string layer;
+  std::optional<int> quality;
+  bool strip = false;
   SimulatorOptions simulator;
   bool check = false;
   bool overwrite = false;

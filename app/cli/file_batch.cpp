@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <format>
 #include <map>
+#include <set>
 
 #include "cli/interruption.hpp"
 #include "cli/progress_line.hpp"
@@ -22,12 +23,27 @@ struct Task {
   fs::path output;
 };
 
-/// In a folder a result keeps its input's name. It has 8 bits, so HDR formats give way to PNG.
+/// In a folder a result keeps its input's name. It has 8 bits, so HDR formats give way to PNG, as
+/// do the formats that are only read.
 fs::path name_in_folder(const fs::path& input) {
   const std::string extension = lowercase_extension(input);
   const bool hdr = extension == ".exr" || extension == ".hdr" || extension == ".pfm";
+  const bool keeps_format = has_image_extension(input) && !hdr && !has_heif_extension(input);
   fs::path name = input.filename();
-  return has_image_extension(input) && !hdr ? name : name.replace_extension(".png");
+  return keeps_format ? name : name.replace_extension(".png");
+}
+
+/// An AVIF or HEIC often lies beside a PNG of the same picture. Its result then keeps its whole
+/// name.
+std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs) {
+  std::vector<fs::path> names(inputs.size());
+  std::ranges::transform(inputs, names.begin(), name_in_folder);
+  const std::multiset<fs::path> wanted(names.begin(), names.end());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (has_heif_extension(inputs[i]) && wanted.count(names[i]) > 1)
+      names[i] = fs::path(inputs[i] + ".png").filename();
+  }
+  return names;
 }
 
 bool is_folder(const std::string& path) {
@@ -92,9 +108,10 @@ std::vector<Task> plan(const FileOptions& options) {
 
   std::vector<Task> tasks;
   std::map<fs::path, std::string> writers;
+  const std::vector<fs::path> names = names_in_folder(files);
   for (const std::string& input : files) {
     const fs::path output =
-        folder ? options.output / name_in_folder(input) : fs::path(options.output);
+        folder ? options.output / names[tasks.size()] : fs::path(options.output);
     const fs::path identity = identity_of(output);
     if (const auto [other, fresh] = writers.emplace(identity, input); !fresh) {
       throw UsageError(std::format("{} and {} would both be saved as {}", other->second, input,
@@ -113,8 +130,17 @@ std::vector<Task> plan(const FileOptions& options) {
   return tasks;
 }
 
-Report filter_file(Runner& runner, Request request, const Task& task, const CancelToken& cancel) {
-  request.input = load_image(task.input);
+struct FilteredFile {
+  Report report;
+  ImageInfo input;
+};
+
+FilteredFile filter_file(Runner& runner, Request request, const Task& task,
+                         const FileOptions& options, const CancelToken& cancel) {
+  auto [image, info] = load_and_warn(task.input, options.layer);
+  const std::string narrowed =
+      describe_lost_precision(image, info, find_operation(request.steps[0].operation).input);
+  request.input = std::move(image);
   Report report = runner.run_and_check(request, ProgressLine(cancel).token());
   cancel.throw_if_cancelled();
   if (!report.done())
@@ -126,16 +152,32 @@ Report filter_file(Runner& runner, Request request, const Task& task, const Canc
       throw Error(std::format("the result for {} fails its check: {}", task.input.string(),
                               step.verdict.detail));
     }
+    if (!step.objection.empty()) {
+      info.warnings.push_back(std::format("{} is wrong: {}", step.step.version, step.objection));
+      say(task.input.string() + ": " + info.warnings.back());
+    }
   }
-  const std::string narrowed = report.steps[0].lost_precision();
   const Image picture = report.steps.back().picture;
   // Saving needs the room.
   request.input = {};
   std::ranges::for_each(report.steps, &StepReport::drop_images);
-  const std::string lost = save_image(task.output, picture);
+  const std::string lost = save_image(
+      task.output, picture, {.quality = options.quality, .exif = options.strip ? "" : info.exif});
   if (!lost.empty()) say(task.output.string() + ": " + lost);
   if (!narrowed.empty()) say(task.input.string() + ": " + narrowed);
-  return report;
+  return {std::move(report), std::move(info)};
+}
+
+Json describe_files(const Task& task, const ImageInfo& info) {
+  Json files{{"input", task.input.string()}, {"output", task.output.string()}};
+  if (!info.layers.empty()) files.update({{"layer", info.layer}, {"layers", info.layers}});
+  if (!info.warnings.empty()) files["warnings"] = info.warnings;
+  return files;
+}
+
+void explain_unused_quality(const FileOptions& options, const std::vector<Task>& tasks) {
+  if (options.quality && std::ranges::none_of(tasks, has_lossy_extension, &Task::output))
+    say("--quality has no effect here, since it applies only to JPEG and WebP results");
 }
 
 std::string describe_run(const Report& report) {
@@ -164,6 +206,7 @@ bool filter_files(const std::vector<Step>& steps, const std::string& device_name
                   .steps = steps,
                   .timing = {.cold_cache = false},
                   .check = options.check,
+                  .find_unwritten = !options.check,
                   .download = true,
                   .spare_memory = !options.check};
   options.simulator.apply_to(request);
@@ -173,15 +216,16 @@ bool filter_files(const std::vector<Step>& steps, const std::string& device_name
   Json results = Json::array();
   Json failures = Json::array();
   const std::vector<Task> tasks = plan(options);
+  explain_unused_quality(options, tasks);
   const CancelToken cancel = cancel_on_interruption();
   for (const Task& task : tasks) {
     if (cancel.is_cancelled()) break;
     const std::string place =
         tasks.size() == 1 ? "" : std::format("[{}/{}] ", &task - tasks.data() + 1, tasks.size());
     try {
-      const Report report = filter_file(dispatcher, request, task, cancel);
+      const auto [report, info] = filter_file(dispatcher, request, task, options, cancel);
       if (results.empty()) explain_device(device_name);
-      results.push_back({{"input", task.input.string()}, {"output", task.output.string()}});
+      results.push_back(describe_files(task, info));
       results.back().update(describe(report));
       if (options.json && tasks.size() == 1) continue;
       say(std::format("{}wrote {}: {}", place, task.output.string(), describe_run(report)));

@@ -9,7 +9,6 @@
 #include "engine/gpus.hpp"
 #include "engine/remote_gpus.hpp"
 #include "engine/resolve.hpp"
-#include "io/image_files.hpp"
 #include "worker/remote_worker.hpp"
 
 namespace warplens::cli {
@@ -37,6 +36,12 @@ Device choose_device(const std::string& name) {
 void explain_device(const std::string& name) {
   if (name == "auto" && !survey_gpus().why_none.empty())
     say("using the CPU: " + survey_gpus().why_none);
+}
+
+LoadedImage load_and_warn(const std::string& file, const std::string& layer) {
+  LoadedImage loaded = load_image_with_info(file, layer);
+  for (const std::string& warning : loaded.info.warnings) say(std::format("{}: {}", file, warning));
+  return loaded;
 }
 
 Size parse_size(const std::string& text) {
@@ -97,7 +102,7 @@ Step make_step(const std::string& operation, const StepOptions& options) {
   for (const std::string& setting : options.settings) {
     const auto [key, text] = split_setting(setting);
     if (!is_stage_of(operation, key) && described.parameter(key).type == Parameter::Type::image) {
-      step.arguments[key] = text == "none" ? Image() : load_image(text);
+      step.arguments[key] = text == "none" ? Image() : load_and_warn(text).image;
     } else {
       set_from_text(step, key, text);
     }

@@ -6,6 +6,7 @@
 
 #include "cli/messages.hpp"
 #include "engine/request.hpp"
+#include "io/image_files.hpp"
 
 namespace warplens::cli {
 
@@ -30,6 +31,9 @@ Device choose_device(const std::string& name);
 
 /// Says why the CPU is used, if "auto" found no GPU.
 void explain_device(const std::string& name);
+
+/// Says a line for each warning about the file.
+LoadedImage load_and_warn(const std::string& file, const std::string& layer = {});
 
 /// Reads "7680x4320".
 Size parse_size(const std::string& text);

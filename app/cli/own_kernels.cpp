@@ -13,7 +13,7 @@ void build_if_own(std::string& kernel, const std::vector<std::string>& operation
                   const std::string& device_name) {
   if (!is_own_kernel(kernel)) return;
   const BuiltVersion built =
-      build_own_version(kernel, read_file(kernel), choose_device(device_name));
+      build_own_version(kernel, read_text_file(kernel), choose_device(device_name));
   for (const Diagnostic& each : built.diagnostics) {
     say(std::format("{}{}: {}: {}", kernel, each.line > 0 ? std::format(":{}", each.line) : "",
                     each.is_error ? "error" : "warning", each.message));

@@ -38,6 +38,8 @@ void choose_lesson(const WindowOptions& options, gui::Start& start) {
     throw UsageError(
         "a scene or a lesson has its own chain and view, so --op, --kernel, --set, --block and "
         "--view cannot go with one");
+  if (sets_the_scene && !start.layer.empty())
+    throw UsageError("a scene or a lesson names its own layer, so --layer cannot go with one");
   if (!sets_the_scene && options.lesson_step > 1) throw UsageError("--step needs a lesson");
 }
 
@@ -47,6 +49,7 @@ gui::Start make_start(WindowOptions options, const std::string& device_name) {
     options.files.push_back(std::exchange(options.step.version, best_version));
   gui::Start start;
   start.files.assign(options.files.begin(), options.files.end());
+  start.layer = options.layer;
   if (device_name != "auto") start.device = choose_device(device_name);
   const std::string operation = options.operation.empty() ? "blur" : options.operation;
   for (const std::string& setting : options.step.settings) {

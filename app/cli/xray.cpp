@@ -5,7 +5,6 @@
 #include "cli/progress_line.hpp"
 #include "cli/xray_output.hpp"
 #include "engine/resolve.hpp"
-#include "io/image_files.hpp"
 #include "simulator/wording.hpp"
 #include "worker/dispatcher.hpp"
 
@@ -26,7 +25,7 @@ Request make_request(const XrayOptions& options, const std::string& device_name)
                   .check = true,
                   .simulation = {.count = true}};
   options.simulator.apply_to(request);
-  if (!options.input.empty()) request.input = load_image(options.input);
+  if (!options.input.empty()) request.input = load_and_warn(options.input).image;
   if (!options.follow.empty()) {
     sim::BlockChoice& choice = request.simulation.follow.emplace();
     choice.launch = options.launch;

@@ -23,6 +23,7 @@ add_library(warplens_engine STATIC
   stream_hold.cu
   thread_pool.cpp
   timed_run.cpp
+  unwritten_pixels.cpp
   xray.cpp)
 target_include_directories(warplens_engine PUBLIC ..)
 target_link_libraries(warplens_engine PUBLIC $<COMPILE_ONLY:warplens_kernels> Threads::Threads PRIVATE CUDA::nvtx3 ${CMAKE_DL_LIBS})

@@ -11,13 +11,6 @@
 namespace warplens {
 namespace {
 
-bool was_written(const Image& image, int x, int y) {
-  const int size = bytes_per_pixel(image.format());
-  const auto* pixel = reinterpret_cast<const uint8_t*>(image.buffer().data() + y * image.pitch()) +
-                      size_t{1} * x * size;
-  return std::count(pixel, pixel + size, poison_for(image.format())) < size;
-}
-
 template <class Sample>
 std::optional<std::string> compare_samples(const Image& actual, const Image& expected,
                                            Tolerance tolerance) {
@@ -41,7 +34,7 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
       if (is == should_be || std::abs(is - should_be) <= tolerance.difference) continue;
       if (std::isnan(is)) tolerance.outlier_share = 0;
       if (const auto x = static_cast<int>(i / channels); std::exchange(last_wrong_x, x) != x)
-        pattern.add(x, y, was_written(actual, x, y));
+        pattern.add(x, y, !holds_only(actual, x, y, poison_for(actual.format())));
       if (wrong++ > 0) continue;
       const std::string place = is_picture(actual.format())
                                     ? std::format("({}, {})", i / channels, y)
@@ -60,6 +53,13 @@ std::optional<std::string> compare_samples(const Image& actual, const Image& exp
 }
 
 }  // namespace
+
+bool holds_only(const Image& image, int x, int y, uint8_t byte) {
+  const int size = bytes_per_pixel(image.format());
+  const auto* pixel = reinterpret_cast<const uint8_t*>(image.buffer().data() + y * image.pitch()) +
+                      size_t{1} * x * size;
+  return std::count(pixel, pixel + size, byte) == size;
+}
 
 bool are_identical(const Image& one, const Image& other) {
   if (one.size() != other.size() || one.format() != other.format()) return false;

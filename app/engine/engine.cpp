@@ -12,6 +12,7 @@
 #include "engine/resolve.hpp"
 #include "engine/simulated_run.hpp"
 #include "engine/step_images.hpp"
+#include "engine/unwritten_pixels.hpp"
 
 namespace warplens {
 namespace {
@@ -43,7 +44,9 @@ void add_sample(StepReport& report, RunTimes times) {
 void take_samples(StepReport& report, const Request& request, auto& run, const Launch& launch,
                   const StepSetup& setup, const CancelToken& cancel) {
   // On the CPU it also touches fresh pages, whose faults are no part of a version's time.
-  const bool poison = (request.check && request.poison) || !report.device.is_gpu();
+  const bool finds_unwritten = request.find_unwritten && report.version().own;
+  const bool poison =
+      (request.check && request.poison) || finds_unwritten || !report.device.is_gpu();
   const Clock::time_point start = Clock::now();
   for (int sample = 0; sample < request.timing.samples; ++sample) {
     if (sample > 0 && Clock::now() - start > request.timing.budget) break;
@@ -51,6 +54,8 @@ void take_samples(StepReport& report, const Request& request, auto& run, const L
     if (poison && (sample == 0 || request.check)) setup.poison();
     add_sample(report, run.time(launch));
   }
+  if (finds_unwritten)
+    report.objection = find_unwritten_pixels(setup.results()[0], [&] { run.time(launch); });
 }
 
 /// A race may give the right result in one run, and shows as a difference between several.

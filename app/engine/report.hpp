@@ -114,14 +114,6 @@ struct StepReport {
     return gigabytes_per_second() / copy_gigabytes_per_second;
   }
 
-  /// What the picture no longer holds of its source, for telling the user; empty if nothing.
-  [[nodiscard]] std::string lost_precision() const {
-    if (source.format() == Format::rgba16) return "its 16 bits a sample became 8";
-    const bool clipped = source.format() == Format::rgba32f &&
-                         find_operation(step.operation).input != Format::rgba32f;
-    return clipped ? "its HDR light was clipped to 8 bits; tonemap would keep it" : "";
-  }
-
   /// The simulator's first finding in words; empty if there is none.
   [[nodiscard]] std::string first_finding() const;
 

@@ -65,6 +65,9 @@ struct Request {
   /// Fill outputs and scratch with rubbish before a checked run. That would hide reads of
   /// uninitialised memory from compute-sanitizer, so it can be turned off.
   bool poison = true;
+  /// For a filter of the user's own: count the pixels that it never writes, as its `objection`.
+  /// This may take a second run. Not with `check`, whose verdict says the same.
+  bool find_unwritten = false;
   /// Bring the last picture to the host.
   bool download = false;
   /// Let each image on the way to the pictures go as soon as it can. Not with `check`.

@@ -15,7 +15,10 @@ Image picture_from(const Operation& operation, const Image& output, const Image&
   if (!source.transparent()) return output;
   if (operation.alpha == Operation::Alpha::premultiply) return unpremultiply(output);
   if (operation.alpha == Operation::Alpha::restore) {
-    return with_alpha_of(output, source.on(output.device()));
+    // The alpha that went with the filter's input: narrowing HDR light to 8 bits may raise it.
+    const Image alpha = source.on(output.device());
+    return with_alpha_of(
+        output, operation.input == Format::rgba32f ? alpha : convert(alpha, Format::rgba8));
   }
   Image picture = output;
   picture.set_transparent(true);

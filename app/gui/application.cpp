@@ -83,7 +83,7 @@ Application::Application(const Start& start)
   if (start.step) playground_.scene.adopt(*start.step);
   playground_.keep_operation = start.step.has_value();
   if (start.lesson != nullptr) classroom_.open_shipped(*start.lesson, start.lesson_step);
-  desk_.open(start.files, start.lesson_step);
+  desk_.open(start.files, start.lesson_step, start.layer);
 
   GLFWwindow* window = window_.handle();
   glfwSetWindowUserPointer(window, &desk_);

@@ -26,6 +26,7 @@ struct Start {
   size_t lesson_step = 0;
   std::optional<Theme> theme = {};
   bool presenting = false;
+  std::string layer = {};  ///< Of the images, if they are EXR files.
 };
 
 /// The window: its event loop, and the layout of its panels.

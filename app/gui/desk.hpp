@@ -24,7 +24,8 @@ struct Desk {
   Gallery& gallery;  // NOLINTEND(*-ref-data-members)
 
   /// Each by its kind.
-  void open(std::vector<std::filesystem::path> files, size_t lesson_step = 0) const;
+  void open(std::vector<std::filesystem::path> files, size_t lesson_step = 0,
+            const std::string& layer = {}) const;
 };
 
 }  // namespace warplens::gui

@@ -123,14 +123,29 @@ bool row(const char* id, std::string_view words, bool selected, ImGuiSelectableF
 
 std::optional<std::string> pick(const std::string& id, const std::string& current,
                                 const std::vector<std::string>& names, std::string_view tooltip) {
-  if (!ImGui::BeginCombo(("##" + id).c_str(), current.c_str(), ImGuiComboFlags_HeightLarge)) {
+  // The current name is drawn here, since ImGui would cut it at a "##".
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const ImVec2 start = ImGui::GetCursorScreenPos() + padding;
+  const std::string shown =
+      shortened(current, ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - padding.x);
+  ImDrawList* panel = ImGui::GetWindowDrawList();
+  const bool is_open = ImGui::BeginCombo(("##" + id).c_str(), "", ImGuiComboFlags_HeightLarge);
+  panel->AddText(start, ImGui::GetColorU32(ImGuiCol_Text), shown.c_str());
+  if (!is_open) {
     explain(id, tooltip);
     return {};
   }
   std::optional<std::string> picked;
+  int number = 0;
   for (const std::string& name : names) {
-    if (ImGui::Selectable(name.c_str(), name == current)) picked = name;
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::PushID(number++);
+    if (ImGui::Selectable("##name", name == current, ImGuiSelectableFlags_None,
+                          {std::max(width_of(name), ImGui::GetContentRegionAvail().x), 0}))
+      picked = name;
+    ImGui::PopID();
     mark(std::format("{}/{}", id, name));
+    text_at(corner, {0, 0}, name);
   }
   ImGui::EndCombo();
   return picked;

@@ -28,6 +28,18 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
                           std::generic_category().message(error_number)));
 }
 
+/// Known by its byte order mark, or by the zeros beside its first letters. Null for any other text.
+const char* wide_encoding_of(std::string_view text) {
+  using namespace std::string_view_literals;
+  if (text.starts_with("\xff\xfe\0\0"sv) || text.starts_with("\0\0\xfe\xff"sv)) return "UTF-32";
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) return "UTF-16";
+  switch (std::ranges::count(text.substr(0, 8), '\0')) {
+    case 4: return "UTF-16";
+    case 6: return "UTF-32";
+    default: return nullptr;
+  }
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -41,6 +53,15 @@ std::string read_file(const fs::path& path) {
     bytes.append(chunk.data(), count);
   }
   return bytes;
+}
+
+std::string read_text_file(const fs::path& path) {
+  std::string text = read_file(path);
+  if (const char* encoding = wide_encoding_of(text); encoding != nullptr) {
+    throw Error(std::format("cannot read {}: its text is encoded as {}; save it as UTF-8",
+                            path.string(), encoding));
+  }
+  return text;
 }
 
 void write_file_atomically(const fs::path& path, std::string_view bytes) {
@@ -91,11 +112,12 @@ TemporaryFolder::~TemporaryFolder() {
   remove_all(path_, ignored);
 }
 
-std::string lowercase_extension(const fs::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
+std::string lowercase(std::string text) {
+  std::ranges::transform(text, text.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });
-  return extension;
+  return text;
 }
+
+std::string lowercase_extension(const fs::path& path) { return lowercase(path.extension()); }
 
 }  // namespace warplens

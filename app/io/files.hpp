@@ -9,6 +9,9 @@ namespace warplens {
 /// Throws an Error that names the file and the cause.
 std::string read_file(const std::filesystem::path& path);
 
+/// The same for source code or TOML. It also throws if the text is in UTF-16 or UTF-32.
+std::string read_text_file(const std::filesystem::path& path);
+
 /// Writes beside the file and then renames, so the file is either the old one or the new one.
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
 
@@ -30,6 +33,9 @@ class TemporaryFolder {
  private:
   std::filesystem::path path_;
 };
+
+/// Changes only ASCII letters.
+std::string lowercase(std::string text);
 
 /// ".png" for "Photo.PNG".
 std::string lowercase_extension(const std::filesystem::path& path);

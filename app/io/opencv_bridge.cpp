@@ -3,13 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include "core/errors.hpp"
 
 namespace warplens {
 namespace {
-
-// OpenCV reads EXR only when asked to. This runs before main, while there is one thread.
-[[maybe_unused]] const int exr_enabled = setenv("OPENCV_IO_ENABLE_OPENEXR", "1", 1);
 
 std::mutex codec_mutex;
 
@@ -54,6 +51,22 @@ int matrix_type(Format format) {
 cv::Mat as_matrix(const Image& image) {
   return {image.size().height, image.size().width, matrix_type(image.format()),
           image.buffer().data(), image.pitch()};
+}
+
+Format format_of_depth(int depth) {
+  switch (depth) {
+    case CV_8U: return Format::rgba8;
+    case CV_16U: return Format::rgba16;
+    case CV_32F: return Format::rgba32f;
+    default:
+      throw Error(
+          "its samples are signed or 32-bit integers, which have no agreed black and white");
+  }
+}
+
+float full_scale(Format format) {
+  if (format == Format::rgba32f) return 1;
+  return format == Format::rgba16 ? 65535 : 255;
 }
 
 CodecScope::CodecScope()

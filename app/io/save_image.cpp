@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -5,9 +6,11 @@
 #include "core/convert.hpp"
 #include "core/errors.hpp"
 #include "core/parameters.hpp"
+#include "io/exif.hpp"
 #include "io/files.hpp"
 #include "io/image_files.hpp"
 #include "io/opencv_bridge.hpp"
+#include "io/write_exr.hpp"
 
 namespace warplens {
 namespace {
@@ -15,13 +18,23 @@ namespace {
 struct FileFormat {
   bool holds_floats = false;
   bool holds_alpha = true;
+  size_t room_for_exif = 0;  ///< In bytes.
+  std::optional<cv::ImwriteFlags> quality_flag = {};
 };
 
 FileFormat format_for(std::string_view extension) {
-  if (extension == ".exr") return {.holds_floats = true};
+  constexpr size_t room_in_jpeg_segment = 65527;
+  if (extension == ".jpg" || extension == ".jpeg") {
+    return {.holds_alpha = false,
+            .room_for_exif = room_in_jpeg_segment,
+            .quality_flag = cv::IMWRITE_JPEG_QUALITY};
+  }
+  if (extension == ".webp")
+    return {.room_for_exif = SIZE_MAX, .quality_flag = cv::IMWRITE_WEBP_QUALITY};
+  if (extension == ".png") return {.room_for_exif = SIZE_MAX};
   if (extension == ".hdr" || extension == ".pfm")
     return {.holds_floats = true, .holds_alpha = false};
-  return {.holds_alpha = extension != ".jpg" && extension != ".jpeg"};
+  return {};
 }
 
 Image over_white(const Image& image) {
@@ -44,20 +57,30 @@ cv::Mat to_matrix(Image image, FileFormat format) {
   cv::Mat pixels;
   cv::cvtColor(as_matrix(image), pixels,
                image.transparent() ? cv::COLOR_RGBA2BGRA : cv::COLOR_RGBA2BGR);
-  if (pixels.type() == CV_32FC4) {  // EXR stores colour multiplied by alpha.
-    for (cv::Vec4f& p : cv::Mat4f(pixels)) p = {p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]};
-  }
   return pixels;
 }
 
 /// Empty if OpenCV cannot encode it.
-std::vector<uint8_t> encode(const std::string& extension, const cv::Mat& pixels) {
+std::vector<uint8_t> encode(const std::string& extension, const Image& image,
+                            std::optional<int> quality, const std::string& exif) {
+  if (extension == ".exr") return encode_exr(image);
+  const FileFormat format = format_for(extension);
+  const cv::Mat pixels = to_matrix(image, format);
+  std::vector<int> settings;
+  if (quality && format.quality_flag) settings = {*format.quality_flag, *quality};
+  std::vector<int> kinds;
+  std::vector<std::vector<uint8_t>> metadata;
+  if (!exif.empty()) {
+    kinds.push_back(cv::IMAGE_METADATA_EXIF);
+    metadata.emplace_back(exif.begin(), exif.end());
+  }
+
   const CodecScope scope;
   std::vector<uint8_t> bytes;
   // Growing would hold two copies at once, and pages that are never written cost nothing.
   bytes.reserve(pixels.total() * pixels.elemSize() * 33 / 32 + 4096);
   try {
-    if (cv::imencode(extension, pixels, bytes)) return bytes;
+    if (cv::imencodeWithMetadata(extension, pixels, kinds, metadata, bytes, settings)) return bytes;
     return {};
   } catch (const cv::Exception&) {
     return {};
@@ -66,30 +89,48 @@ std::vector<uint8_t> encode(const std::string& extension, const cv::Mat& pixels)
 
 }  // namespace
 
+bool has_lossy_extension(const std::filesystem::path& path) {
+  return format_for(lowercase_extension(path)).quality_flag.has_value();
+}
+
 void expect_image_extension(const std::filesystem::path& path) {
-  if (has_image_extension(path)) return;
+  if (std::ranges::count(image_extensions, lowercase_extension(path)) > 0) return;
   throw UsageError(
       std::format("cannot write {}: its name must end in {}", path.string(),
                   list_alternatives({image_extensions.begin(), image_extensions.end()})));
 }
 
-std::string save_image(const std::filesystem::path& path, const Image& image) {
+std::string save_image(const std::filesystem::path& path, const Image& image,
+                       const SaveOptions& options) {
   expect_image_extension(path);
   const std::string extension = lowercase_extension(path);
   const FileFormat format = format_for(extension);
-  const bool flatten = image.transparent() && !format.holds_alpha;
-  const Image on_host = image.on(Device::cpu());
-  const cv::Mat pixels = to_matrix(flatten ? over_white(on_host) : on_host, format);
-  const std::vector<uint8_t> bytes = encode(extension, pixels);
+  std::string lost;
+  const auto note_loss = [&](const std::string& what) {
+    lost += lost.empty() ? what : "; " + what;
+  };
+
+  Image picture = image.on(Device::cpu());
+  if (picture.transparent() && !format.holds_alpha) {
+    picture = over_white(picture);
+    note_loss(extension + " holds no transparency, so the picture was laid over white");
+  }
+  std::string exif = options.exif.empty() ? "" : exif_for_saving(options.exif, image.size());
+  if (exif.size() > format.room_for_exif) {
+    exif.clear();
+    note_loss(format.room_for_exif == 0
+                  ? "the EXIF data was left out, since only JPEG, PNG and WebP are saved with it"
+                  : "the EXIF data was left out, since it is too large for JPEG");
+  }
+
+  const std::vector<uint8_t> bytes = encode(extension, picture, options.quality, exif);
   if (bytes.empty()) {
     throw Error(std::format("cannot write {}: OpenCV cannot encode {}x{} pixels as {}{}",
                             path.string(), image.size().width, image.size().height, extension,
                             format.holds_floats ? ", or has no room for them in /tmp" : ""));
   }
   write_file_atomically(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  return flatten ? std::format("{} holds no transparency, so the picture was laid over white",
-                               extension)
-                 : "";
+  return lost;
 }
 
 }  // namespace warplens

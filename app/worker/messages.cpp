@@ -135,7 +135,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples, budget, warm_up, cold_cache,
                                    explain, limit, cpu_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, input, device, steps, own_kernels, timing, check,
                                    poison, download, times_only, illustrate, inspect, simulation,
-                                   map_blocks)
+                                   map_blocks, find_unwritten)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Samples, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageTime, name, times)

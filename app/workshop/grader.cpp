@@ -164,7 +164,7 @@ void Grader::expect_the_starter_to_build() const {
 Grade Grader::grade(const std::filesystem::path& file) const {
   BuiltVersion built;
   try {
-    built = build_own_version(file, read_file(file), device_, cancel_, set_);
+    built = build_own_version(file, read_text_file(file), device_, cancel_, set_);
   } catch (const Error& error) {
     built.diagnostics = {{0, true, error.what()}};
   }

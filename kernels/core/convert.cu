@@ -24,6 +24,12 @@ struct ToRgba8 {
     return {narrow(p.x), narrow(p.y), narrow(p.z), narrow(p.w)};
   }
   __host__ __device__ uchar4 operator()(float4 p) const {
+    // A thin glow is brighter than white, and clipping would change its hue. With more alpha and
+    // less colour, it gives the same light.
+    if (const float light = fmaxf(p.x, fmaxf(p.y, p.z)) * p.w; p.w > 0 && p.w < 1 && light > p.w) {
+      const float alpha = fminf(light, 1);
+      p = {p.x * p.w / alpha, p.y * p.w / alpha, p.z * p.w / alpha, alpha};
+    }
     return {srgb_byte_from_linear(p.x), srgb_byte_from_linear(p.y), srgb_byte_from_linear(p.z),
             to_byte(255 * p.w)};
   }
@@ -62,6 +68,9 @@ struct Unpremultiply {
 struct TakeAlpha {
   __host__ __device__ uchar4 operator()(uchar4 colour, uchar4 alpha) const {
     return {colour.x, colour.y, colour.z, alpha.w};
+  }
+  __host__ __device__ uchar4 operator()(uchar4 colour, float4 alpha) const {
+    return {colour.x, colour.y, colour.z, to_byte(255 * alpha.w)};
   }
 };
 
@@ -131,6 +140,10 @@ Image unpremultiply(const Image& image) {
 }
 
 Image with_alpha_of(const Image& colour, const Image& alpha) {
+  if (alpha.format() == Format::rgba32f) {
+    return map_pixels(alpha, Format::rgba8, TakeAlpha{}, to_rgba8(colour).view<uchar4>(),
+                      alpha.view<float4>());
+  }
   return map_pixels(alpha, Format::rgba8, TakeAlpha{}, to_rgba8(colour).view<uchar4>(),
                     to_rgba8(alpha).view<uchar4>());
 }

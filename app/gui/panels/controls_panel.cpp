@@ -205,6 +205,7 @@ void answer_version_keys(Playground& playground) {
 void draw_controls(const Desk& desk) {
   Playground& playground = desk.playground;
   Scene& scene = playground.scene;
+  draw_layer_list(playground.documents);
   draw_chain(playground);
   draw_operations(scene);
   const Step step = scene.step();

@@ -26,7 +26,9 @@ fs::path home_folder() {
 }  // namespace
 
 FileDialog::Kind FileDialog::images(std::string title) {
-  return {std::move(title), {image_extensions.begin(), image_extensions.end()}};
+  Kind kind{std::move(title), {image_extensions.begin(), image_extensions.end()}};
+  kind.extensions.insert(kind.extensions.end(), heif_extensions.begin(), heif_extensions.end());
+  return kind;
 }
 
 bool FileDialog::is_of_kind(const fs::path& file) const {
@@ -108,6 +110,7 @@ void FileDialog::draw() {
   if (!begin_dialog(title, {720, 520})) return;
   draw_folder_bar();
   draw_entries();
+  if (kind_.draw_options) kind_.draw_options();
   draw_name_and_buttons();
   ImGui::EndPopup();
 }
@@ -124,7 +127,8 @@ void FileDialog::draw_folder_bar() {
 }
 
 void FileDialog::draw_entries() {
-  const float below = ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeightWithSpacing();
+  const float below = (kind_.draw_options ? 2 : 1) * ImGui::GetFrameHeightWithSpacing() +
+                      ImGui::GetTextLineHeightWithSpacing();
   ImGui::BeginChild("entries", {0, -below}, ImGuiChildFlags_Borders);
   const Entry* clicked = nullptr;
   ImGuiListClipper clipper;

@@ -14,9 +14,11 @@ class FileDialog {
 
   struct Kind {
     std::string title;
-    std::vector<std::string> extensions;  ///< A name that has none is given the first.
+    std::vector<std::string> extensions;      ///< A name that has none is given the first.
+    std::function<void()> draw_options = {};  ///< One line of controls, above the name.
   };
 
+  /// Every format that can be read.
   static Kind images(std::string title);
 
   /// Starts in the folder of `near`, if it has one.

@@ -17,6 +17,8 @@ void draw_lesson_list(const Desk& desk);
 void draw_key_list();
 
 void draw_controls(const Desk& desk);
+/// Draws nothing unless the open file has several layers.
+void draw_layer_list(Documents& documents);
 void draw_chain(Playground& playground);
 /// The open lesson, or the controls in its place.
 void draw_lesson(const Desk& desk, Inquirer& inquirer);

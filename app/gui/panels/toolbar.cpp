@@ -41,9 +41,32 @@ void ask_to_open(const Desk& desk) {
                           [desk](const auto& file) { desk.open({file}); });
 }
 
+void draw_save_choices(SaveChoices& choices) {
+  ImGui::AlignTextToFramePadding();
+  text("JPEG and WebP quality");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(scaled(170));
+  if (ImGui::SliderInt("##quality", &choices.quality, 1, 100, "%d",
+                       ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoInput))
+    choices.lossless_webp = false;
+  explain("dialog/quality",
+          "A lower quality makes a smaller file. It applies to a name that ends in .jpg or .webp.");
+  ImGui::SameLine(0, scaled(16));
+  ImGui::Checkbox("Lossless WebP", &choices.lossless_webp);
+  explain("dialog/lossless", "Keep every pixel of a WebP file exact, whatever the quality is");
+  ImGui::SameLine(0, scaled(16));
+  ImGui::Checkbox("Leave out metadata", &choices.strip);
+  explain("dialog/strip",
+          "Leave out the photo's EXIF data, which may say when, where and with which camera it was "
+          "taken. Otherwise JPEG, PNG and WebP keep it.");
+}
+
 void ask_to_save_result(const Desk& desk) {
-  desk.dialog.ask_to_save(FileDialog::images("Save the result"),
-                          suggest_name(desk.playground, ".png"),
+  const FileDialog::Kind kind{
+      "Save the result", {image_extensions.begin(), image_extensions.end()}, [desk] {
+        draw_save_choices(desk.playground.documents.save_choices);
+      }};
+  desk.dialog.ask_to_save(kind, suggest_name(desk.playground, ".png"),
                           [desk](const auto& file) { desk.playground.save(file); });
 }
 

@@ -15,9 +15,10 @@ std::filesystem::file_time_type time_of_writing(const std::filesystem::path& fil
 
 }  // namespace
 
-void Classroom::open(const std::vector<std::filesystem::path>& files, size_t first_step) {
+void Classroom::open(const std::vector<std::filesystem::path>& files, size_t first_step,
+                     const std::string& layer) {
   if (std::ranges::none_of(files, is_scene_or_lesson)) {
-    playground_->documents.open(files);
+    playground_->documents.open(files, layer);
   } else if (files.size() == 1) {
     read(files[0], first_step);
   } else {

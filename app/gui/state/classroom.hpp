@@ -12,7 +12,8 @@ class Classroom {
   explicit Classroom(Playground& playground) : playground_(&playground) {}
 
   /// A scene or a lesson by the extension .toml, and otherwise images.
-  void open(const std::vector<std::filesystem::path>& files, size_t first_step = 0);
+  void open(const std::vector<std::filesystem::path>& files, size_t first_step = 0,
+            const std::string& layer = {});
   void open_shipped(const ShippedLesson& shipped, size_t first_step = 0);
   /// Saves a shipped lesson as a file of the user's own, and opens that.
   void copy(const ShippedLesson& shipped, const std::filesystem::path& file);

@@ -12,6 +12,27 @@ namespace warplens::gui {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+Document read_document(const fs::path& file, const std::string& layer) {
+  const LoadedImage loaded = load_image_with_info(file, layer);
+  return {.title = file.filename(),
+          .file = file,
+          .original = loaded.image,
+          .working = {},
+          .info = loaded.info,
+          .chosen_layer = layer};
+}
+
+SaveOptions save_options_for(const fs::path& file, SaveChoices choices, const ImageInfo& info) {
+  SaveOptions options{.exif = choices.strip ? "" : info.exif};
+  if (!choices.lossless_webp || lowercase_extension(file) != ".webp")
+    options.quality = choices.quality;
+  return options;
+}
+
+}  // namespace
+
 Documents::Documents(const std::function<void()>& wake, Notice& notice, Opened opened)
     : notice_(&notice),
       opened_(std::move(opened)),
@@ -29,8 +50,9 @@ Documents::Documents(const std::function<void()>& wake, Notice& notice, Opened o
   }
 }
 
-void Documents::open(std::vector<fs::path> files) {
+void Documents::open(std::vector<fs::path> files, std::string layer) {
   if (files.empty()) return;
+  layer_of_files_ = std::move(layer);
   files_ = std::move(files);
   file_index_ = 0;
   open_file(files_[0]);
@@ -57,6 +79,8 @@ void Documents::open(const SavedScene& scene, std::function<void()> then) {
   if (!scene.picture.empty()) {
     files_.clear();
     wanted.original = scene.picture;
+    wanted.info = scene.picture_info;
+    wanted.chosen_layer = scene.layer;
     wanted.is_sample = scene.image.starts_with(sample_prefix);
     wanted.file = scene.image.substr(wanted.is_sample ? sample_prefix.size() : 0);
     const auto* sample = std::ranges::find(samples, wanted.file, &Sample::file);
@@ -78,22 +102,33 @@ void Documents::step_through(int direction) {
   open_file(files_[file_index_]);
 }
 
+void Documents::choose_layer(const std::string& layer) {
+  load([file = document_.file, layer] { return read_document(file, layer); },
+       [this] {
+         if (notice_->is_error()) notice_->dismiss();
+       });
+}
+
 void Documents::set_work_size(size_t index) {
   work_size_ = index;
   update();
 }
 
 void Documents::open_file(const fs::path& file) {
-  load(
-      [file] {
-        return Document{
-            .title = file.filename(), .file = file, .original = load_image(file), .working = {}};
-      },
-      [this, file] {
-        if (notice_->is_error()) notice_->dismiss();
-        remember(file);
-        opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "", {});
-      });
+  load([file, layer = layer_of_files_] { return read_document(file, layer); },
+       [this, file] {
+         if (notice_->is_error()) notice_->dismiss();
+         remember(file);
+         opened_(document_.original.format() == Format::rgba32f ? "tonemap" : "", {});
+       });
+}
+
+void Documents::warn_about(const fs::path& file, const ImageInfo& info) {
+  if (notice_->message() == warning_) notice_->dismiss();
+  warning_.clear();
+  for (const std::string& warning : info.warnings)
+    warning_ += (warning_.empty() ? file.filename().string() + ": " : "; ") + warning;
+  if (!warning_.empty()) notice_->warn(warning_);
 }
 
 void Documents::load(std::function<Document()> read, std::function<void()> then) {
@@ -107,6 +142,7 @@ void Documents::load(std::function<Document()> read, std::function<void()> then)
                     : resample(document.original, with_area(document.original.size(), pixels));
     document.work_size = work_size;
     return [this, document, then] {
+      if (document.original != document_.original) warn_about(document.file, document.info);
       document_ = document;
       if (then) then();
     };
@@ -129,8 +165,11 @@ void Documents::remember(const fs::path& file) {
 }
 
 void Documents::read(const fs::path& file, std::function<void(const Image&)> then) {
-  loader_.post([file, then = std::move(then)]() -> TaskQueue::Ending {
-    return [then, image = load_image(file)] { then(image); };
+  loader_.post([this, file, then = std::move(then)]() -> TaskQueue::Ending {
+    return [this, file, then, loaded = load_image_with_info(file)] {
+      warn_about(file, loaded.info);
+      then(loaded.image);
+    };
   });
 }
 
@@ -138,8 +177,12 @@ void Documents::save(const fs::path& file, const std::vector<StepReport>& run) {
   const bool reduced = std::ranges::any_of(
       run, [](const StepReport& step) { return step.simulated && step.simulated->reduced_from; });
   writer_.post([this, file, reduced, picture = run.back().shown_picture(),
-                narrowed = run.front().lost_precision()]() -> TaskQueue::Ending {
-    const std::string lost = save_image(file, picture);
+                filter_input = find_operation(run.front().step.operation).input,
+                document = document_, choices = save_choices]() -> TaskQueue::Ending {
+    const std::string lost =
+        save_image(file, picture, save_options_for(file, choices, document.info));
+    const std::string narrowed =
+        describe_lost_precision(document.working, document.info, filter_input);
     std::string message =
         std::format("Saved {}, {}×{}", file.string(), picture.size().width, picture.size().height);
     if (reduced) message += ", as reduced for the simulator; a CPU version gives the full size";

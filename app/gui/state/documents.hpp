@@ -18,6 +18,15 @@ struct Document {
   Image working;  ///< At the work size.
   size_t work_size = 0;
   bool is_sample = false;
+  ImageInfo info = {};
+  std::string chosen_layer = {};  ///< Empty if it opened on its colour layer.
+};
+
+/// What the Save dialog offers. They last until the window closes.
+struct SaveChoices {
+  int quality = default_jpeg_quality;
+  bool lossless_webp = true;
+  bool strip = false;
 };
 
 /// Opens, resamples and saves, all off the window's thread. What fails leaves the document as it
@@ -29,12 +38,16 @@ class Documents {
 
   Documents(const std::function<void()>& wake, Notice& notice, Opened opened);
 
-  /// Opens the first, and keeps the rest for `step_through`.
-  void open(std::vector<std::filesystem::path> files);
+  SaveChoices save_choices;
+
+  /// Opens the first, and keeps the rest for `step_through`. The layer is for all of them.
+  void open(std::vector<std::filesystem::path> files, std::string layer = {});
   void open(const Sample& sample);
   /// A scene's picture at its work size. `then` is called as that becomes the document.
   void open(const SavedScene& scene, std::function<void()> then);
   void step_through(int direction);
+  /// Opens another layer of the same file, and leaves the filter and the view alone.
+  void choose_layer(const std::string& layer);
   void set_work_size(size_t index);
   void save(const std::filesystem::path& file, const std::vector<StepReport>& run);
   void save(const std::filesystem::path& file, const Image& picture);
@@ -64,6 +77,8 @@ class Documents {
 
  private:
   void open_file(const std::filesystem::path& file);
+  /// Replaces the warnings about the file before.
+  void warn_about(const std::filesystem::path& file, const ImageInfo& info);
   /// Only the newest load counts. `read` fills in all but the working image.
   void load(std::function<Document()> read, std::function<void()> then);
 
@@ -73,6 +88,8 @@ class Documents {
   size_t work_size_ = 0;
   std::vector<std::filesystem::path> files_;
   size_t file_index_ = 0;
+  std::string layer_of_files_;
+  std::string warning_;  ///< The last that was given.
   std::vector<std::filesystem::path> recent_;
   bool keeps_recent_ = true;
   std::vector<Image> thumbnails_;

@@ -112,7 +112,7 @@ void OwnFile::watch(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     must_look_ = false;
     try {
-      const std::string on_disk = read_file(path_);
+      const std::string on_disk = read_text_file(path_);
       failed_looks = 0;
       if (on_disk != built_text) {
         news_.text = on_disk;

@@ -57,6 +57,7 @@ SavedScene Playground::saved_scene() const {
   const Document& document = documents.current();
   return {.image = document.is_sample ? std::string(sample_prefix) + document.file.string()
                                       : absolute(document.file).string(),
+          .layer = document.chosen_layer,
           .work_size = documents.work_size(),
           .chain = scene.chosen_steps(),
           .selected = scene.selected(),

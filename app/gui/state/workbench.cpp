@@ -11,7 +11,7 @@ namespace warplens::gui {
 
 void Workbench::open(const std::filesystem::path& file) {
   try {
-    read_file(file);  // So that one which cannot be read changes nothing.
+    read_text_file(file);  // So that one which cannot be read changes nothing.
     const std::filesystem::path whole = absolute(file).lexically_normal();
     auto known = std::ranges::find(files_, whole.filename().string(), &OwnFile::name);
     if (known != files_.end() && known->path() != whole)

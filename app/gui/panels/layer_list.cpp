@@ -1,0 +1,16 @@
+#include "gui/panels/panels.hpp"
+#include "gui/widgets.hpp"
+
+namespace warplens::gui {
+
+void draw_layer_list(Documents& documents) {
+  const ImageInfo& info = documents.current().info;
+  if (info.layers.size() < 2) return;
+  heading("LAYER");
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (const auto layer =
+          pick("layer", info.layer, info.layers, "The layer of the EXR file to filter"))
+    documents.choose_layer(*layer);
+}
+
+}  // namespace warplens::gui

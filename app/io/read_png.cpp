@@ -1,0 +1,131 @@
+// PNG through OpenCV. libpng reads the chunks about colour, which OpenCV does not pass on.
+#include <png.h>
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "io/alpha.hpp"
+#include "io/opencv_bridge.hpp"
+#include "io/readers.hpp"
+
+namespace warplens {
+namespace {
+
+/// The chunks before the pixels.
+class PngHeader {
+ public:
+  PngHeader()
+      : png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning)),
+        info_(png_create_info_struct(png_)) {}
+  PngHeader(const PngHeader&) = delete;
+  PngHeader& operator=(const PngHeader&) = delete;
+  ~PngHeader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  void read(std::istream& file) {
+    if (info_ == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png_, &file, on_read);
+    png_read_info(png_, info_);
+  }
+
+  /// The names of the chunks about colour and EXIF that libpng had to leave out.
+  [[nodiscard]] std::vector<std::string> damaged_chunks() const {
+    std::vector<std::string> names;
+    for (const auto& [name, flag] : {std::pair("cICP", PNG_INFO_cICP),
+                                     {"iCCP", PNG_INFO_iCCP},
+                                     {"gAMA", PNG_INFO_gAMA},
+                                     {"cHRM", PNG_INFO_cHRM},
+                                     {"eXIf", PNG_INFO_eXIf}}) {
+      if (warned_about_.contains(name) && !has(flag)) names.emplace_back(name);
+    }
+    return names;
+  }
+
+  /// In the standard's order of precedence.
+  [[nodiscard]] ColourSpace colour_space() const {
+    png_byte primaries = 0;
+    png_byte transfer = 0;
+    png_byte matrix = 0;
+    png_byte full_range = 0;
+    if (png_get_cICP(png_, info_, &primaries, &transfer, &matrix, &full_range) != 0)
+      return CodePoints{primaries, transfer, full_range != 0};
+
+    char* name = nullptr;
+    int compression = 0;
+    png_byte* profile = nullptr;
+    png_uint_32 size = 0;
+    if (png_get_iCCP(png_, info_, &name, &compression, &profile, &size) != 0)
+      return IccProfile{{reinterpret_cast<const char*>(profile), size}};
+    return has(PNG_INFO_sRGB) ? Srgb{} : stated_colorimetry();
+  }
+
+  /// The one level of a grey picture that is transparent, as OpenCV scales it.
+  [[nodiscard]] std::optional<int> transparent_grey() const {
+    png_color_16* colour = nullptr;
+    if (png_get_color_type(png_, info_) != PNG_COLOR_TYPE_GRAY ||
+        png_get_tRNS(png_, info_, nullptr, nullptr, &colour) == 0)
+      return {};
+    const int bits = png_get_bit_depth(png_, info_);
+    return bits < 8 ? colour->gray * 255 / ((1 << bits) - 1) : colour->gray;
+  }
+
+ private:
+  [[nodiscard]] bool has(png_uint_32 chunk) const { return png_get_valid(png_, info_, chunk) != 0; }
+
+  [[nodiscard]] ColourSpace stated_colorimetry() const {
+    if (!has(PNG_INFO_gAMA) && !has(PNG_INFO_cHRM)) return Untagged{};
+    Colorimetry stated;
+    auto& [red, green, blue, white] = stated.primaries;
+    png_get_cHRM(png_, info_, &white.x, &white.y, &red.x, &red.y, &green.x, &green.y, &blue.x,
+                 &blue.y);
+    if (double encoding = 0; png_get_gAMA(png_, info_, &encoding) != 0 && encoding > 0)
+      stated.gamma = 1 / encoding;
+    // This is how many programs write sRGB, and how browsers read it.
+    const bool means_srgb =
+        are_srgb_primaries(stated.primaries) && std::abs(stated.gamma.value_or(2.2) - 2.2) < 0.03;
+    return means_srgb ? ColourSpace(Srgb{}) : stated;
+  }
+
+  static void on_read(png_struct* png, png_byte* data, size_t count) {
+    auto& file = *static_cast<std::istream*>(png_get_io_ptr(png));
+    if (!file.read(reinterpret_cast<char*>(data), static_cast<std::streamsize>(count)))
+      refuse_as_damaged("it ends before its pixels");
+  }
+  static void on_error(png_struct* /*png*/, const char* message) { refuse_as_damaged(message); }
+  /// A warning about a chunk begins with its name.
+  static void on_warning(png_struct* png, const char* message) {
+    static_cast<PngHeader*>(png_get_error_ptr(png))
+        ->warned_about_.emplace(std::string_view(message).substr(0, 4));
+  }
+
+  std::set<std::string> warned_about_;
+  png_struct* png_;
+  png_info* info_;
+};
+
+void make_level_transparent(Image& image, int level) {
+  cv::Mat pixels = as_matrix(image);
+  cv::Mat grey;
+  cv::extractChannel(pixels, grey, 0);
+  pixels.setTo(cv::Scalar(level, level, level, 0), grey == level);
+  finish_alpha(image, AlphaKind::straight);
+}
+
+}  // namespace
+
+StoredImage read_png(ImageInput& input) {
+  StoredImage stored = read_with_opencv(input);
+  PngHeader header;
+  header.read(input.stream());
+  stored.colour_space = header.colour_space();
+  if (const std::optional<int> level = header.transparent_grey())
+    make_level_transparent(stored.image, *level);
+  for (const std::string& chunk : header.damaged_chunks()) {
+    stored.info.warnings.push_back(std::format("its {} (the {} chunk) is damaged, and was ignored",
+                                               chunk == "eXIf" ? "EXIF data" : "colour profile",
+                                               chunk));
+  }
+  return stored;
+}
+
+}  // namespace warplens
