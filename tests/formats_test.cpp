@@ -22,10 +22,17 @@ class Formats : public testing::Test {
     folder = named;
   }
 
+  /// The table is of the stored samples, and most of PngSuite states a gamma that changes them.
+  static std::string without_png_gamma(std::string bytes) {
+    constexpr size_t chunk_bytes = 16;
+    const size_t name = bytes.starts_with("\x89PNG") ? bytes.find("gAMA") : std::string::npos;
+    return name == std::string::npos ? bytes : bytes.erase(name - 4, chunk_bytes);
+  }
+
   /// Empty if it is refused, which must be for a cause.
-  static Image load_or_refuse(const fs::path& file) {
+  static Image load_or_refuse(const fs::path& file, bool as_stored = false) {
     try {
-      return load_image(file);
+      return as_stored ? decode_image(without_png_gamma(read_file(file)), file) : load_image(file);
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), testing::ContainsRegex("OpenCV|integers"));
       std::cout << error.what() << '\n';
@@ -47,7 +54,7 @@ std::array<double, 4> mean_of_top_left_quarter(const Image& image) {
   return mean;
 }
 
-TEST_F(Formats, AgreeWithOtherDecodersButForTheKnownLimits) {
+TEST_F(Formats, AgreeWithOtherDecoders) {
   std::ifstream table(folder / "expected.tsv");
   std::string name;
   std::getline(table, name);
@@ -56,7 +63,7 @@ TEST_F(Formats, AgreeWithOtherDecodersButForTheKnownLimits) {
   std::set<std::string> misread;
   int agreeing = 0;
   while (table >> name >> size.width >> size.height >> mean[0] >> mean[1] >> mean[2] >> mean[3]) {
-    const Image image = load_or_refuse(folder / name);
+    const Image image = load_or_refuse(folder / name, true);
     if (image.empty()) continue;
     EXPECT_EQ(image.size(), size) << name;
     const auto found = mean_of_top_left_quarter(image);
@@ -67,8 +74,7 @@ TEST_F(Formats, AgreeWithOtherDecodersButForTheKnownLimits) {
     }
   }
   EXPECT_GE(agreeing, 130);
-  // docs/command-line.md lists their forms.
-  EXPECT_THAT(misread, testing::IsSubsetOf({"pal8os2.bmp", "rgb32bf.bmp", "tbbn0g04.png"}));
+  EXPECT_THAT(misread, testing::IsEmpty());
 }
 
 TEST_F(Formats, GoThroughEveryFilter) {

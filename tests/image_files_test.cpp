@@ -1,5 +1,7 @@
 #include "io/image_files.hpp"
 
+#include <ImfRgbaFile.h>
+
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/convert.hpp"
@@ -88,9 +90,12 @@ TEST_F(ImageFiles, FloatsAreLinearLightBothWays) {
   EXPECT_EQ(image.view<float4>().at(0, 0).x, 7);
   EXPECT_EQ(rgba_at(convert(image, Format::rgba8), 0, 0), (Rgba{255, 188, 0, 255}));
   save_image(folder / "b.exr", rgba_image({1, 1}, {{255, 188, 0, 255}}));
-  const auto stored = cv::imread(folder / "b.exr", cv::IMREAD_UNCHANGED).at<cv::Vec3f>(0, 0);
-  EXPECT_NEAR(stored[1], 0.5029, 1e-3);
-  EXPECT_NEAR(stored[2], 1, 1e-6);
+  Imf::RgbaInputFile file((folder / "b.exr").c_str());
+  Imf::Rgba stored;
+  file.setFrameBuffer(&stored, 1, 1);
+  file.readPixels(0);
+  EXPECT_NEAR(stored.g, 0.5029, 1e-3);
+  EXPECT_NEAR(stored.r, 1, 1e-6);
 }
 
 TEST_F(ImageFiles, EveryExifOrientationComesOutUpright) {

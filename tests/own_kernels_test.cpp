@@ -53,6 +53,16 @@ TEST_F(OwnKernels, ACopyRunsInEveryCommand) {
   EXPECT_THAT(counted.out, HasSubstr("// Mine."));
 }
 
+TEST_F(OwnKernels, PixelsThatAreNeverWrittenAreCountedWithoutACheck) {
+  // These pixels equal the bytes that an output is filled with.
+  const std::string store = "output.at(x, y) = uchar4{0xa5, 0xa5, 0xa5, 0xa5};";
+  const Words command{"apply", "blur", photo, "-o", result};
+  EXPECT_THAT(run_with(blur_storing("if (x < 32 || y < 2) " + store), command).err,
+              HasSubstr("224 of 1200 pixels were never written, the first at (32, 2)"));
+  EXPECT_EQ(rgba_at(load_image(result), 32, 2)[0], 0);
+  expect_one_line(run_with(blur_storing(store), command), 0, "wrote");
+}
+
 class EveryOperationsCopies : public OwnKernels, public testing::WithParamInterface<std::string> {};
 
 TEST_P(EveryOperationsCopies, BuildAndGiveTheRightResult) {

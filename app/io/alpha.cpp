@@ -26,7 +26,11 @@ void cover_emitted_light(cv::Mat4f pixels) {
     return p[3] <= 0 && brightest_channel(p) > least_visible;
   };
   if (std::none_of(pixels.begin(), pixels.end(), only_emits)) return;
-  for (cv::Vec4f& p : pixels) p[3] = std::max(p[3], std::min(brightest_channel(p), 1.0F));
+  // Alpha that is zero everywhere was never filled in.
+  const bool has_matte =
+      std::any_of(pixels.begin(), pixels.end(), [](const cv::Vec4f& p) { return p[3] > 0; });
+  for (cv::Vec4f& p : pixels)
+    p[3] = has_matte ? std::max(p[3], std::min(brightest_channel(p), 1.0F)) : 1;
 }
 
 void divide_by_alpha(const cv::Mat& rgba, float opaque) {
@@ -44,10 +48,11 @@ void divide_by_alpha(const cv::Mat& rgba, float opaque) {
 }  // namespace
 
 void finish_alpha(Image& image, AlphaKind kind) {
+  const bool is_premultiplied = kind == AlphaKind::premultiplied;
+  if (is_premultiplied && image.format() == Format::rgba32f) cover_emitted_light(as_matrix(image));
   image.set_transparent(has_transparency(image));
-  if (!image.transparent() || kind == AlphaKind::straight) return;
-  if (image.format() == Format::rgba32f) cover_emitted_light(as_matrix(image));
-  divide_by_alpha(as_matrix(image), full_scale(image.format()));
+  if (is_premultiplied && image.transparent())
+    divide_by_alpha(as_matrix(image), full_scale(image.format()));
 }
 
 }  // namespace warplens

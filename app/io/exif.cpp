@@ -112,6 +112,22 @@ class ExifTags {
     data_->size = 0;
   }
 
+  /// libexif rebuilds the notes of some makers, so that offsets in them hold at their new place.
+  /// That only harms a note whose offsets count from its own start.
+  void prepare_maker_note() {
+    using namespace std::string_view_literals;
+    const std::string_view note = text(EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE);
+    constexpr std::array self_contained{"Apple iOS"sv, "FUJIFILM"sv,  "Nikon\0\2"sv,
+                                        "OLYMPUS\0"sv, "OM SYSTEM"sv, "PENTAX \0"sv};
+    if (std::ranges::any_of(self_contained, [&](auto mark) { return note.starts_with(mark); }))
+      exif_data_set_option(data_.get(), EXIF_DATA_OPTION_DONT_CHANGE_MAKER_NOTE);
+    // A JPEG in the note is one more preview of the old picture.
+    constexpr std::array jpeg_starts{"\xff\xd8\xff\xdb"sv, "\xff\xd8\xff\xc4"sv,
+                                     "\xff\xd8\xff\xe0"sv};
+    if (std::ranges::any_of(jpeg_starts, [&](auto mark) { return note.find(mark) < note.size(); }))
+      remove(EXIF_IFD_EXIF, EXIF_TAG_MAKER_NOTE);
+  }
+
  private:
   static void note_damage(ExifLog* /*log*/, ExifLogCode code, const char* domain,
                           const char* /*format*/, va_list /*arguments*/, void* is_whole) {
@@ -186,6 +202,7 @@ std::string exif_for_saving(std::string_view block, Size size) {
   ExifTags tags;
   tags.load(block);
   tags.remove_thumbnail();
+  tags.prepare_maker_note();
   tags.set_number(EXIF_IFD_0, EXIF_TAG_ORIENTATION, 1);
   // These describe how the old file stored its pixels and colours.
   constexpr auto icc_profile = static_cast<ExifTag>(0x8773);

@@ -1,8 +1,11 @@
-// HEIC and AVIF through libheif, which also crops, turns and mirrors the picture as the file says.
+// HEIC and AVIF through libheif.
 #include <libheif/heif.h>
+#include <libheif/heif_properties.h>
 
+#include <cmath>
 #include <format>
 #include <memory>
+#include <opencv2/imgproc.hpp>
 
 #include "core/errors.hpp"
 #include "io/alpha.hpp"
@@ -42,39 +45,122 @@ HeifHandle open_primary_image(heif_context* context, std::string_view bytes) {
   return handle;
 }
 
-HeifImage decode_heif(const heif_image_handle* handle) {
-  const bool is_deep = heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
+/// Grey stays as it is stored, since libheif would not widen its narrow range.
+HeifImage decode_heif(const heif_image_handle* handle, bool transforms) {
+  heif_colorspace space = heif_colorspace_undefined;
+  heif_chroma chroma = heif_chroma_undefined;
+  check_heif(heif_image_handle_get_preferred_decoding_colorspace(handle, &space, &chroma));
+  if (chroma == heif_chroma_monochrome) {
+    space = heif_colorspace_monochrome;
+  } else {
+    space = heif_colorspace_RGB;
+    chroma = heif_image_handle_get_luma_bits_per_pixel(handle) > 8
+                 ? heif_chroma_interleaved_RRGGBBAA_LE
+                 : heif_chroma_interleaved_RGBA;
+  }
+  const std::unique_ptr<heif_decoding_options, decltype(&heif_decoding_options_free)> options(
+      heif_decoding_options_alloc(), heif_decoding_options_free);
+  options->ignore_transformations = transforms ? 0 : 1;
+  // The bilinear upsampling of libheif 1.19 gives the outermost pixels the wrong colour.
+  options->color_conversion_options.preferred_chroma_upsampling_algorithm =
+      heif_chroma_upsampling_nearest_neighbor;
+  options->color_conversion_options.only_use_preferred_chroma_algorithm = 1;
   heif_image* decoded = nullptr;
-  check_heif(heif_decode_image(
-      handle, &decoded, heif_colorspace_RGB,
-      is_deep ? heif_chroma_interleaved_RRGGBBAA_LE : heif_chroma_interleaved_RGBA, nullptr));
+  check_heif(heif_decode_image(handle, &decoded, space, chroma, options.get()));
   return {decoded, heif_image_release};
 }
 
-Image copy_heif_pixels(heif_image* decoded, int bits) {
-  constexpr heif_channel channel = heif_channel_interleaved;
+/// Null if there are none. The container's take precedence over those in the compressed stream.
+HeifNclx heif_code_points(const heif_image_handle* handle, const heif_image* decoded) {
+  heif_color_profile_nclx* found = nullptr;
+  if (heif_image_handle_get_nclx_color_profile(handle, &found).code != heif_error_Ok)
+    heif_image_get_nclx_color_profile(decoded, &found);
+  return {found, heif_nclx_color_profile_free};
+}
+
+/// Scales the plane's samples to the whole range of `format`.
+void copy_heif_plane(heif_image* decoded, heif_channel channel, bool is_full_range, Format format,
+                     cv::Mat& target) {
+  const int bits = heif_image_get_bits_per_pixel_range(decoded, channel);
+  int stride = 0;
+  uint8_t* samples = heif_image_get_plane(decoded, channel, &stride);
+  const cv::Mat plane(
+      heif_image_get_height(decoded, channel), heif_image_get_width(decoded, channel),
+      CV_MAKETYPE(bits > 8 ? CV_16U : CV_8U, channel == heif_channel_interleaved ? 4 : 1), samples,
+      stride);
+  const double black = is_full_range ? 0 : std::ldexp(16, bits - 8);
+  const double white = is_full_range ? std::ldexp(1, bits) - 1 : std::ldexp(235, bits - 8);
+  const double gain = full_scale(format) / (white - black);
+  plane.convertTo(target, format == Format::rgba16 ? CV_16U : CV_8U, gain, -black * gain);
+}
+
+Image copy_heif_pixels(heif_image* decoded, int bits, const heif_color_profile_nclx* nclx) {
+  const bool is_grey = heif_image_get_colorspace(decoded) == heif_colorspace_monochrome;
+  const heif_channel channel = is_grey ? heif_channel_Y : heif_channel_interleaved;
   Image image({heif_image_get_width(decoded, channel), heif_image_get_height(decoded, channel)},
               bits > 8 ? Format::rgba16 : Format::rgba8);
-  const cv::Mat target = as_matrix(image);
-  int stride = 0;
-  uint8_t* plane = heif_image_get_plane(decoded, channel, &stride);
-  cv::Mat(target.size(), target.type(), plane, stride)
-      .convertTo(target, target.depth(), full_scale(image.format()) / ((1 << bits) - 1.0));
+  cv::Mat rgba = as_matrix(image);
+  if (!is_grey) {
+    copy_heif_plane(decoded, channel, true, image.format(), rgba);
+    return image;
+  }
+  cv::Mat plane;
+  copy_heif_plane(decoded, channel, nclx == nullptr || nclx->full_range_flag != 0, image.format(),
+                  plane);
+  cv::cvtColor(plane, rgba, cv::COLOR_GRAY2RGBA);
+  if (heif_image_has_channel(decoded, heif_channel_Alpha) != 0) {
+    copy_heif_plane(decoded, heif_channel_Alpha, true, image.format(), plane);
+    cv::insertChannel(plane, rgba, 3);
+  }
   return image;
 }
 
-ColourSpace heif_colour_space(const heif_image_handle* handle, const heif_image* decoded) {
+cv::Mat transform_as_stated(const cv::Mat& pixels, const heif_context* context, heif_item_id item,
+                            heif_property_id property) {
+  cv::Mat result = pixels;
+  const heif_item_property_type type = heif_item_get_property_type(context, item, property);
+  if (type == heif_item_property_type_transform_rotation) {
+    const int turns = heif_item_get_property_transform_rotation_ccw(context, item, property) / 90;
+    constexpr std::array codes{cv::ROTATE_90_COUNTERCLOCKWISE, cv::ROTATE_180,
+                               cv::ROTATE_90_CLOCKWISE};
+    if (turns > 0) cv::rotate(pixels, result, codes.at(turns - 1));
+  } else if (type == heif_item_property_type_transform_mirror) {
+    const bool across = heif_item_get_property_transform_mirror(context, item, property) ==
+                        heif_transform_mirror_direction_horizontal;
+    cv::flip(pixels, result, across ? 1 : 0);
+  } else {
+    cv::Point near;
+    cv::Point far;
+    heif_item_get_property_transform_crop_borders(context, item, property, pixels.cols, pixels.rows,
+                                                  &near.x, &near.y, &far.x, &far.y);
+    const cv::Rect whole({}, pixels.size());
+    result = pixels(cv::Rect(near, whole.br() - far) & whole);
+  }
+  return result;
+}
+
+/// Crops, turns and mirrors it, in the order of the file.
+Image apply_heif_transforms(const Image& image, const heif_context* context, heif_item_id item) {
+  std::vector<heif_property_id> properties(
+      heif_item_get_transformation_properties(context, item, nullptr, 0));
+  if (properties.empty()) return image;
+  heif_item_get_transformation_properties(context, item, properties.data(),
+                                          static_cast<int>(properties.size()));
+  cv::Mat pixels = as_matrix(image);
+  for (const heif_property_id property : properties)
+    pixels = transform_as_stated(pixels, context, item, property);
+  Image result({pixels.cols, pixels.rows}, image.format());
+  pixels.copyTo(as_matrix(result));
+  return result;
+}
+
+ColourSpace heif_colour_space(const heif_image* decoded, const heif_color_profile_nclx* nclx) {
   if (const size_t size = heif_image_get_raw_color_profile_size(decoded); size > 0) {
     IccProfile profile{std::string(size, '\0')};
     check_heif(heif_image_get_raw_color_profile(decoded, profile.bytes.data()));
     return profile;
   }
-  // The container's code points take precedence over those in the compressed stream.
-  heif_color_profile_nclx* found = nullptr;
-  if (heif_image_handle_get_nclx_color_profile(handle, &found).code != heif_error_Ok &&
-      heif_image_get_nclx_color_profile(decoded, &found).code != heif_error_Ok)
-    return Untagged{};
-  const HeifNclx nclx(found, heif_nclx_color_profile_free);
+  if (nclx == nullptr) return Untagged{};
   return CodePoints{nclx->color_primaries, nclx->transfer_characteristics};
 }
 
@@ -95,14 +181,20 @@ void read_heif_exif(const heif_image_handle* handle, ImageInfo& info) {
 StoredImage read_heif(ImageInput& input) {
   const HeifContext context(heif_context_alloc(), heif_context_free);
   const HeifHandle handle = open_primary_image(context.get(), input.bytes());
-  const HeifImage decoded = decode_heif(handle.get());
-  const int bits = heif_image_get_bits_per_pixel_range(decoded.get(), heif_channel_interleaved);
-  // The orientation in the EXIF data only repeats what libheif has already done.
-  StoredImage stored{.image = copy_heif_pixels(decoded.get(), bits),
-                     .colour_space = heif_colour_space(handle.get(), decoded.get()),
+  // libheif turns only the colours of a file that does not say the same of its alpha, as older
+  // encoders wrote them. With alpha, the two are therefore turned together here.
+  const bool has_alpha = heif_image_handle_has_alpha_channel(handle.get()) != 0;
+  const HeifImage decoded = decode_heif(handle.get(), !has_alpha);
+  const HeifNclx nclx = heif_code_points(handle.get(), decoded.get());
+  const int bits = heif_image_handle_get_luma_bits_per_pixel(handle.get());
+  // The orientation in the EXIF data only repeats what the file's own properties say.
+  StoredImage stored{.image = copy_heif_pixels(decoded.get(), bits, nclx.get()),
+                     .colour_space = heif_colour_space(decoded.get(), nclx.get()),
                      .orientation = 1,
                      .info = {.bits = bits}};
-  if (heif_image_handle_has_alpha_channel(handle.get()) != 0) {
+  if (has_alpha) {
+    stored.image = apply_heif_transforms(stored.image, context.get(),
+                                         heif_image_handle_get_item_id(handle.get()));
     finish_alpha(stored.image, heif_image_handle_is_premultiplied_alpha(handle.get()) != 0
                                    ? AlphaKind::premultiplied
                                    : AlphaKind::straight);

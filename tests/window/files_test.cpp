@@ -2,6 +2,8 @@
 #include "io/files.hpp"
 
 #include "io/image_files.hpp"
+#include "support/quadrants.hpp"
+#include "support/sample_files.hpp"
 #include "window/driver.hpp"
 
 namespace warplens::test {
@@ -159,6 +161,72 @@ TEST_F(WindowFiles, SavingAsksBeforeItReplaces) {
   enter("no such folder/a.png");
   settle();
   EXPECT_THAT(playground().notice.message(), testing::HasSubstr("No such file"));
+}
+
+TEST_F(WindowFiles, ALayerIsPickedFromTheListAndKeptByAScene) {
+  const auto flat = [](double light) { return cv::Mat(8, 8, CV_32FC3, cv::Scalar::all(light)); };
+  const auto shown_light = [&] {
+    return playground().documents.current().original.view<float4>().at(0, 0).x;
+  };
+  const std::string render = folder / "render.exr";
+  write_exr_file(render, {{"",
+                           {{{"R", "G", "B"}, flat(1)},
+                            {{"50%s ##1.R", "50%s ##1.G", "50%s ##1.B"}, flat(2)},
+                            {{"glow.R", "glow.G", "glow.B"}, flat(3)}}}});
+  start({.files = {render}, .device = {}, .step = {}, .window_size = {}, .layer = "glow"});
+  EXPECT_EQ(shown_light(), 3);
+  click("filter/grey");
+  click("layer");
+  click("layer/50%s ##1");
+  settle();
+  EXPECT_EQ(shown_light(), 2);
+  EXPECT_EQ(shown().step.operation, "grey");
+
+  press("ctrl+e");
+  enter("layers.toml");
+  settle();
+  close();
+  start_on(folder / "layers.toml");
+  EXPECT_EQ(shown_light(), 2);
+  click("layer");
+  click("layer/RGB");
+  settle();
+  EXPECT_EQ(shown_light(), 1);
+}
+
+TEST_F(WindowFiles, TheSaveDialogSetsQualityAndMetadata) {
+  write_file_atomically(folder / "photo.jpg",
+                        encode_photo(".jpg", display_p3_profile(), camera_exif(1)));
+  start_on(folder / "photo.jpg");
+  expect_quadrant(shown().picture.on(Device::cpu()), 0, {219, 41, 23}, 3);
+  const auto saved_after = [&](const char* control, const std::string& name) {
+    press("ctrl+s");
+    click(control);
+    click("dialog/name");
+    press("ctrl+a");
+    enter(name);
+    settle();
+    return read_file(folder / name);
+  };
+  const std::string best = saved_after("dialog/lossless", "best.jpg");
+  EXPECT_THAT(best, testing::HasSubstr("Pinhole"));
+  EXPECT_LT(saved_after("dialog/quality", "half.jpg").size(), best.size());
+  EXPECT_THAT(saved_after("dialog/strip", "bare.jpg"), testing::Not(testing::HasSubstr("Pinhole")));
+}
+
+TEST_F(WindowFiles, AWarningStaysUntilAnotherPictureOpens) {
+  write_file_atomically(folder / "odd.jpg", encode_photo(".jpg", std::string(300, 'x')));
+  write_file_atomically(folder / "phone.HEIC", "");
+  start_on(folder / "odd.jpg");
+  EXPECT_EQ(shown().size.width, 64);
+  EXPECT_TRUE(playground().notice.visible());
+  EXPECT_FALSE(playground().notice.is_error());
+  EXPECT_THAT(playground().notice.message(), testing::HasSubstr("odd.jpg: its colour profile"));
+  press("ctrl+o");
+  place_of("dialog/entry/phone.HEIC");
+  enter(picture("a.png", 11));
+  settle();
+  EXPECT_FALSE(playground().notice.visible());
 }
 
 }  // namespace
