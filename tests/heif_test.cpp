@@ -14,8 +14,8 @@ using testing::ThrowsMessage;
 
 struct HeifForm {
   int bits = 8;
-  int orientation = 1;  ///< As EXIF numbers it. The file says it with `irot` and `imir`.
-  int alpha = 255;
+  int orientation = 1;          ///< As EXIF numbers it. The file says it with `irot` and `imir`.
+  int alpha = 255;              ///< Of the top left quadrant.
   bool is_narrow_grey = false;  ///< The red channel, as grey from 16 to 235.
   heif_color_primaries primaries = heif_color_primaries_ITU_R_BT_709_5;
   std::string profile = {};
@@ -50,7 +50,8 @@ class Heif : public CommandLine, public testing::WithParamInterface<heif_compres
       add_plane(image, heif_channel_B, planes[2], form.bits);
     }
     if (form.alpha < 255)
-      add_plane(image, heif_channel_Alpha, {48, 64, CV_8U, cv::Scalar(form.alpha)}, form.bits);
+      add_plane(image, heif_channel_Alpha,
+                quadrant_matrix({{{1.0 * form.alpha}, {255}, {255}, {255}}}, CV_8U), form.bits);
     if (!form.profile.empty())
       check(heif_image_set_raw_color_profile(image, "prof", form.profile.data(),
                                              form.profile.size()));
@@ -93,6 +94,22 @@ class Heif : public CommandLine, public testing::WithParamInterface<heif_compres
     return load_image(file);
   }
 
+  /// As older encoders wrote it: the alpha, which is the last item, is neither turned nor mirrored.
+  static std::string without_alpha_transforms(std::string bytes) {
+    const auto byte_at = [&](size_t at) { return size_t{static_cast<uint8_t>(bytes.at(at))}; };
+    const size_t table = bytes.find("ipma");
+    std::vector<std::string> properties{"none"};
+    for (size_t at = bytes.find("ipco") + 4; at + 4 < table; at += byte_at(at + 3))
+      properties.push_back(bytes.substr(at + 4, 4));
+    size_t entry = table + 12;
+    for (size_t item = 1; item < byte_at(table + 11); ++item) entry += 3 + byte_at(entry + 2);
+    for (size_t at = entry + 3; at < entry + 3 + byte_at(entry + 2); ++at) {
+      const std::string& name = properties.at(byte_at(at) % 128);
+      if (name == "irot" || name == "imir" || name == "clap") bytes[at] = 0;
+    }
+    return bytes;
+  }
+
   static bool is_avif() { return GetParam() == heif_compression_AV1; }
 
   std::string file = folder / (is_avif() ? "photo.avif" : "photo.HEIC");
@@ -133,6 +150,20 @@ TEST_P(Heif, IsTurnedAndMirroredOnceAsTheFileSays) {
           {.orientation = orientation, .alpha = alpha, .exif = camera_exif(orientation)});
       EXPECT_EQ(image.size(), (orientation < 5 ? Size{64, 48} : Size{48, 64}));
       expect_quadrants(image, photo_colours_in_order(orders.at(orientation - 1)), 2);
+    }
+  }
+}
+
+TEST_P(Heif, AlphaTurnsWithTheColoursEvenIfTheFileDoesNotSaySo) {
+  // Where the top left quadrant goes.
+  for (const auto& [orientation, place] : {std::pair(2, 1), {4, 2}, {6, 1}, {7, 3}, {8, 2}}) {
+    SCOPED_TRACE(orientation);
+    const Image whole = written_and_loaded({.bits = 10, .orientation = orientation, .alpha = 100});
+    const Image older = decode_image(without_alpha_transforms(read_file(file)), file);
+    EXPECT_EQ(older.size(), whole.size());
+    for (const Image& image : {whole, older}) {
+      expect_quadrant(image, place, photo_colours()[0], 2);
+      EXPECT_NEAR(quadrant_of(image, place)[3], 100, 1);
     }
   }
 }

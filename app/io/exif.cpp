@@ -183,12 +183,13 @@ std::vector<std::pair<ExifIfd, uint32_t>> copy_directory(ImageInput& input, uint
 
 ExifSummary summarise_exif(std::string_view block) {
   if (block.empty()) return {};
-  constexpr size_t room_for_a_tag = 26;
+  if (block.starts_with(exif_preamble)) block.remove_prefix(exif_preamble.size());
+  constexpr size_t size_with_no_tags = 14;
   constexpr int srgb = 1;
   ExifTags tags;
   const bool is_whole = tags.load(block);
   const bool lost_every_tag =
-      tags.is_empty() && !tags.has_tags_in(EXIF_IFD_1) && block.size() >= room_for_a_tag;
+      tags.is_empty() && !tags.has_tags_in(EXIF_IFD_1) && block.size() != size_with_no_tags;
   return {
       .is_empty = tags.is_empty(),
       .is_damaged = !is_whole || lost_every_tag,

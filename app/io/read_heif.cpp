@@ -2,6 +2,7 @@
 #include <libheif/heif.h>
 #include <libheif/heif_properties.h>
 
+#include <algorithm>
 #include <cmath>
 #include <format>
 #include <memory>
@@ -115,6 +116,21 @@ Image copy_heif_pixels(heif_image* decoded, int bits, const heif_color_profile_n
   return image;
 }
 
+/// Older encoders state a turn or a crop only for the colours, and mean it for the alpha too.
+/// libheif would stretch such alpha in place of turning it.
+bool has_untransformed_alpha(const heif_context* context, const heif_image_handle* handle) {
+  const auto count_untransformed = [&](int filter) {
+    std::vector<heif_item_id> items(
+        heif_image_handle_get_number_of_auxiliary_images(handle, filter));
+    heif_image_handle_get_list_of_auxiliary_image_IDs(handle, filter, items.data(),
+                                                      static_cast<int>(items.size()));
+    return std::ranges::count_if(items, [&](heif_item_id item) {
+      return heif_item_get_transformation_properties(context, item, nullptr, 0) == 0;
+    });
+  };
+  return count_untransformed(0) > count_untransformed(LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA);
+}
+
 cv::Mat transform_as_stated(const cv::Mat& pixels, const heif_context* context, heif_item_id item,
                             heif_property_id property) {
   cv::Mat result = pixels;
@@ -181,10 +197,8 @@ void read_heif_exif(const heif_image_handle* handle, ImageInfo& info) {
 StoredImage read_heif(ImageInput& input) {
   const HeifContext context(heif_context_alloc(), heif_context_free);
   const HeifHandle handle = open_primary_image(context.get(), input.bytes());
-  // libheif turns only the colours of a file that does not say the same of its alpha, as older
-  // encoders wrote them. With alpha, the two are therefore turned together here.
-  const bool has_alpha = heif_image_handle_has_alpha_channel(handle.get()) != 0;
-  const HeifImage decoded = decode_heif(handle.get(), !has_alpha);
+  const bool transforms_here = has_untransformed_alpha(context.get(), handle.get());
+  const HeifImage decoded = decode_heif(handle.get(), !transforms_here);
   const HeifNclx nclx = heif_code_points(handle.get(), decoded.get());
   const int bits = heif_image_handle_get_luma_bits_per_pixel(handle.get());
   // The orientation in the EXIF data only repeats what the file's own properties say.
@@ -192,9 +206,11 @@ StoredImage read_heif(ImageInput& input) {
                      .colour_space = heif_colour_space(decoded.get(), nclx.get()),
                      .orientation = 1,
                      .info = {.bits = bits}};
-  if (has_alpha) {
+  if (transforms_here) {
     stored.image = apply_heif_transforms(stored.image, context.get(),
                                          heif_image_handle_get_item_id(handle.get()));
+  }
+  if (heif_image_handle_has_alpha_channel(handle.get()) != 0) {
     finish_alpha(stored.image, heif_image_handle_is_premultiplied_alpha(handle.get()) != 0
                                    ? AlphaKind::premultiplied
                                    : AlphaKind::straight);

@@ -54,8 +54,9 @@ class TiffFile {
       return {};
     const int bits = number(TIFFTAG_BITSPERSAMPLE);
     const int kind = number(TIFFTAG_SAMPLEFORMAT);
-    if (kind == SAMPLEFORMAT_UINT && bits == 8) return CV_8U;
-    if (kind == SAMPLEFORMAT_UINT && bits == 16) return CV_16U;
+    const bool is_unsigned = kind == SAMPLEFORMAT_UINT || kind == SAMPLEFORMAT_VOID;
+    if (is_unsigned && bits == 8) return CV_8U;
+    if (is_unsigned && bits == 16) return CV_16U;
     if (kind != SAMPLEFORMAT_IEEEFP || colour_channels() == 4) return {};
     if (bits == 16) return CV_16F;
     if (bits == 32) return CV_32F;
