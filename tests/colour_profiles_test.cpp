@@ -85,6 +85,17 @@ TEST_F(ColourProfiles, WideGamutsAreConvertedInEveryFormat) {
   }
 }
 
+TEST_F(ColourProfiles, SixteenBitsAgreeWithEight) {
+  cv::Mat noise(32, 32, CV_8UC3);
+  cv::RNG(1).fill(noise, cv::RNG::UNIFORM, 0, 256);
+  const TiffForm form{.profile = adobe_rgb_profile()};
+  const Image shallow = decoded(as_tiff(noise, form));
+  noise.convertTo(noise, CV_16U, 257);
+  EXPECT_EQ(find_mismatch(convert(decoded(as_tiff(noise, form)), Format::rgba8), shallow,
+                          {.difference = 1}),
+            std::nullopt);
+}
+
 TEST_F(ColourProfiles, AlphaIsLeftAlone) {
   const cv::Mat samples(4, 4, CV_8UC4, {200, 60, 40, 77});
   const Image image = decoded(

@@ -116,6 +116,27 @@ void convert_grey_levels(cv::Mat_<Pixel> pixels, const ColourTransform& transfor
   for (Pixel& p : pixels) p[0] = p[1] = p[2] = table(0, p[0])[1];
 }
 
+/// For 16-bit colour and a profile of curves and a matrix, where Little CMS takes 0.5 µs per pixel.
+/// The light of such a pixel is the sum of its channels' own, so each level is converted only once.
+void convert_deep_colours(cv::Mat4w pixels, const Profile& profile) {
+  constexpr int levels = 65536;
+  cv::Mat4f light(3, levels, cv::Vec4f());
+  for (int channel = 0; channel < 3; ++channel) {
+    for (int level = 0; level < levels; ++level)
+      light(channel, level)[channel] = static_cast<float>(level) / (levels - 1);
+  }
+  ColourTransform(profile, CV_32F).apply(light, light);
+  const cv::Vec4f surplus_black = 2 * light(0, 0);
+  pixels.forEach([&](cv::Vec4w& p, const int* /*position*/) {
+    const cv::Vec4f sum = light(0, p[0]) + light(1, p[1]) + light(2, p[2]) - surplus_black;
+    for (int c = 0; c < 3; ++c) {
+      const float encoded =
+          sum[c] > 0.0031308F ? 1.055F * std::pow(sum[c], 1 / 2.4F) - 0.055F : 12.92F * sum[c];
+      p[c] = cv::saturate_cast<uint16_t>(encoded * (levels - 1));
+    }
+  });
+}
+
 void apply_profile(const Image& image, const Profile& profile) {
   const cv::Mat pixels = as_matrix(image);
   const cmsColorSpaceSignature space = cmsGetColorSpace(profile.get());
@@ -129,6 +150,9 @@ void apply_profile(const Image& image, const Profile& profile) {
     convert_grey_levels<cv::Vec4b>(pixels, transform);
   } else if (is_grey && image.format() == Format::rgba16) {
     convert_grey_levels<cv::Vec4w>(pixels, transform);
+  } else if (image.format() == Format::rgba16 &&
+             cmsIsCLUT(profile.get(), INTENT_PERCEPTUAL, LCMS_USED_AS_INPUT) == 0) {
+    convert_deep_colours(pixels, profile);
   } else {
     transform.apply(pixels, pixels);
   }

@@ -13,7 +13,7 @@ std::string describe_document(const Playground& playground) {
   if (document.working.empty()) return {};
   const Size size = document.working.size();
   const Format format = document.working.format();
-  const char* depth = format == Format::rgba16 ? ", 16-bit" : "";
+  std::string depth = format == Format::rgba16 ? std::format(", {}-bit", document.info.bits) : "";
   if (format == Format::rgba32f) depth = ", HDR";
   const bool is_shown = playground.navigation.page == Page::picture;
   const std::string zoom =
