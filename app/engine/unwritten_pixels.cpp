@@ -27,7 +27,7 @@ std::string find_unwritten_pixels(const Image& output, const std::function<void(
   run_again();
   const auto count = count_those_that_hold(black);
   if (count == 0) return "";
-  const auto first = std::find(unwritten.begin(), unwritten.end(), true) - unwritten.begin();
+  const auto first = std::ranges::find(unwritten, true) - unwritten.begin();
   return std::format("{} of {} pixels {} never written, the first at ({}, {})", count, size.area(),
                      count == 1 ? "was" : "were", first % size.width, first / size.width);
 }

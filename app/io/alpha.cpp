@@ -22,13 +22,13 @@ float brightest_channel(const cv::Vec4f& pixel) { return std::max({pixel[0], pix
 /// any other picture stays as it is.
 void cover_emitted_light(cv::Mat4f pixels) {
   constexpr float least_visible = 1 / (255 * 12.92F);  // The first step of sRGB.
-  const auto only_emits = [](const cv::Vec4f& p) {
-    return p[3] <= 0 && brightest_channel(p) > least_visible;
-  };
-  if (std::none_of(pixels.begin(), pixels.end(), only_emits)) return;
-  // Alpha that is zero everywhere was never filled in.
-  const bool has_matte =
-      std::any_of(pixels.begin(), pixels.end(), [](const cv::Vec4f& p) { return p[3] > 0; });
+  bool emits = false;
+  bool has_matte = false;  // Alpha that is zero everywhere was never filled in.
+  for (const cv::Vec4f& p : pixels) {
+    if (p[3] > 0) has_matte = true;
+    if (p[3] <= 0 && brightest_channel(p) > least_visible) emits = true;
+  }
+  if (!emits) return;
   for (cv::Vec4f& p : pixels)
     p[3] = has_matte ? std::max(p[3], std::min(brightest_channel(p), 1.0F)) : 1;
 }

@@ -24,6 +24,7 @@ Primaries primaries_of(int code) {
     case 5: return {.green = {0.29, 0.60}};                                   // PAL.
     case 6:                                                                   // BT.601.
     case 7: return {{0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}};
+    // NOLINTNEXTLINE(modernize-use-std-numbers): 0.319 is not 1 / pi.
     case 8: return {{0.681, 0.319}, {0.243, 0.692}, {0.145, 0.049}, illuminant_c};     // Film.
     case 9: return {{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}};                   // BT.2020.
     case 11: return {{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, {0.314, 0.351}};  // DCI-P3.

@@ -220,8 +220,9 @@ std::string exif_for_saving(std::string_view block, Size size) {
     tags.set_number(EXIF_IFD_EXIF, EXIF_TAG_PIXEL_Y_DIMENSION, size.height);
   }
   if (tags.has_tags_in(EXIF_IFD_INTEROPERABILITY)) {
+    using namespace std::string_view_literals;
     tags.set(EXIF_IFD_INTEROPERABILITY, EXIF_TAG_INTEROPERABILITY_INDEX, EXIF_FORMAT_ASCII,
-             {"R98", 4});  // The name for sRGB.
+             "R98\0"sv);  // The name for sRGB.
   }
   return tags.save();
 }

@@ -118,7 +118,7 @@ ColourSpace exr_colour_space(const Imf::Header& header, const ExrLayer& layer) {
       !Imf::hasChromaticities(header))
     return Untagged{};
   const Imf::Chromaticities& stated = Imf::chromaticities(header);
-  const auto point = [](Imath::V2f xy) { return Chromaticity{xy.x, xy.y}; };
+  const auto point = [](const Imath::V2f& xy) { return Chromaticity{xy.x, xy.y}; };
   return Colorimetry{
       {point(stated.red), point(stated.green), point(stated.blue), point(stated.white)}, 1.0};
 }
