@@ -5,3 +5,4 @@ channels:
 dependencies:
   - clang=22.1
   - clang-tools=22.1
+  - python=3.14

@@ -105,7 +105,7 @@ build() (
   make_environment "$checkout/environment.yml" || exit
   if [[ $(readlink "$state/product") != "$product" ]]; then
     # What was built against another environment is of no use.
-    rm -rf "$checkout/build"/{CMakeCache.txt,CMakeFiles,.preset,lint} "$state/product"
+    rm -rf "$checkout/build"/{CMakeCache.txt,CMakeFiles,.preset,lint,tidy} "$state/product"
     ln -s "$product" "$state/product"
   fi
 

@@ -8,8 +8,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp window/*.cpp)
 add_executable(warplens_tests ${sources})
 target_include_directories(warplens_tests PRIVATE .)
 target_compile_options(warplens_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_compile_definitions(warplens_tests PRIVATE
-  WARPLENS_CHECKOUT="${PROJECT_SOURCE_DIR}" WARPLENS_CMAKE="${CMAKE_COMMAND}")
+target_compile_definitions(warplens_tests PRIVATE WARPLENS_CMAKE="${CMAKE_COMMAND}")
+# Only this file knows the checkout's path, so the others' cached objects serve any clone.
+set_source_files_properties(support/checkout.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_DEFINITIONS WARPLENS_CHECKOUT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(warplens_tests PRIVATE
   warplens_gui warplens_kernels GTest::gmock
   nlohmann_json::nlohmann_json opencv_core opencv_imgcodecs OpenEXR::OpenEXR ${IMAGE_LIBRARIES} X11::X11)
@@ -21,8 +23,14 @@ if(WARPLENS_SANITIZERS STREQUAL "thread")
   # TSan cannot see Mesa's and OpenMP's locks, and a suppression could hide our own races too.
   set_property(TARGET warplens_tests PROPERTY TEST_LAUNCHER env LP_NUM_THREADS=0 OMP_THREAD_LIMIT=1)
 endif()
-gtest_discover_tests(warplens_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-  PROPERTIES TIMEOUT 600)
+# Every test gets one label. The slow ones run nvcc, or whole ladders on the simulator.
+set(window "Window*")
+set(slow "Catalogue/*:Course/*:Definition/Redeye*:Homework*:OwnKernels*:Remote*:Install.*:Hardship.*")
+set(quick "-${window}:${slow}")
+foreach(label quick slow window)
+  gtest_discover_tests(warplens_tests TEST_FILTER ${${label}} NO_PRETTY_VALUES
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600 LABELS ${label})
+endforeach()
 # Xlib's macros would break whatever shared a unity file with it.
 set_source_files_properties(window/file_drag.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -1,6 +1,7 @@
 // Grading, with a right solution of each set in homework/, and those solutions broken.
 #include <format>
 
+#include "support/checkout.hpp"
 #include "support/command_line.hpp"
 #include "support/own_kernels.hpp"
 
@@ -11,8 +12,8 @@ using testing::HasSubstr;
 
 std::string solution_of(const std::string& set) {
   const char* folder = std::getenv("WARPLENS_SOLUTIONS");
-  return read_file(std::format(
-      "{}/{}.cu", folder == nullptr ? WARPLENS_CHECKOUT "/tests/homework" : folder, set));
+  return read_file(
+      std::format("{}/{}.cu", folder == nullptr ? in_checkout("tests/homework") : folder, set));
 }
 
 class Homework : public CommandLine {

@@ -1,3 +1,4 @@
+#include "support/checkout.hpp"
 #include "support/command_line.hpp"
 
 namespace warplens::test {
@@ -13,7 +14,7 @@ TEST_F(Install, TheTreeGradesHomeworkAfterItHasMoved) {
                                 .wait();
   ASSERT_EQ(installed.exit_code, 0) << installed.err;
   fs::rename(folder / "first", folder / "moved here");
-  const std::string solution = WARPLENS_CHECKOUT "/tests/homework/ps1.cu";
+  const std::string solution = in_checkout("tests/homework/ps1.cu");
   const Outcome graded =
       Process({folder / "moved here/bin/warplens", "grade", "ps1", solution, "--device", "sim"})
           .wait();
@@ -22,7 +23,7 @@ TEST_F(Install, TheTreeGradesHomeworkAfterItHasMoved) {
 
 TEST_F(Install, TheRecipeIsOfThisRelease) {
   const std::string said = run({"--version"}).out;
-  EXPECT_THAT(read_file(WARPLENS_CHECKOUT "/packaging/recipe.yaml"),
+  EXPECT_THAT(read_file(in_checkout("packaging/recipe.yaml")),
               testing::HasSubstr("  version:" + said.substr(said.find(' '))));
 }
 

@@ -6,6 +6,7 @@
 
 #include "embedded/embedded.hpp"
 #include "io/files.hpp"
+#include "support/checkout.hpp"
 #include "support/images.hpp"
 
 namespace warplens::test {
@@ -15,9 +16,7 @@ nlohmann::json recorded_benchmark() {
   return nlohmann::json::parse(embedded_file("assets/speed-record.json"));
 }
 
-std::string document(const char* name) {
-  return read_file(std::filesystem::path(WARPLENS_CHECKOUT) / name);
-}
+std::string document(const char* name) { return read_file(in_checkout(name)); }
 
 // A new operation need not be in it, so that one can be added without a GPU.
 TEST(Record, HoldsRightResultsOfRealVersions) {

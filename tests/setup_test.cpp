@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "io/files.hpp"
+#include "support/checkout.hpp"
 #include "support/process.hpp"
 
 namespace warplens::test {
@@ -77,12 +78,13 @@ class RunScript : public testing::Test {
   void SetUp() override {
     fs::create_directories(checkout / "scripts");
     for (const char* file : {"run", "scripts/setup.sh", "environment.yml"}) {
-      fs::copy(fs::path(WARPLENS_CHECKOUT) / file, checkout / file);
+      fs::copy(in_checkout(file), checkout / file);
     }
     // A PATH with ordinary tools, and no package manager.
     fs::create_directory(tools);
-    for (const char* tool : {"bash", "cat", "chmod", "curl", "dirname", "flock", "mkdir", "mv",
-                             "nproc", "readlink", "rm", "sed", "sha256sum", "uname", "wget"}) {
+    for (const char* tool :
+         {"bash", "cat", "chmod", "curl", "dirname", "flock", "ln", "mkdir", "mv", "nproc",
+          "readlink", "rm", "sed", "sha256sum", "uname", "wget"}) {
       if (const std::string path = find_program(tool); !path.empty())
         fs::create_symlink(path, tools / tool);
     }
@@ -98,7 +100,8 @@ class RunScript : public testing::Test {
 
   Outcome run(const std::string& variable = "UNUSED=") {
     return Process({"env", "-i", "-C", folder.path(), "PATH=" + tools.string(),
-                    "LOG=" + folder / "log", "WARPLENS_MICROMAMBA_URL=" + server.url(),
+                    "LOG=" + folder / "log", "XDG_CACHE_HOME=" + folder / "cache",
+                    "WARPLENS_MICROMAMBA_URL=" + server.url(),
                     "WARPLENS_MICROMAMBA_SHA256=" + checksum, variable, checkout / "run",
                     "two words", "$HOME"})
         .wait();
@@ -108,6 +111,7 @@ class RunScript : public testing::Test {
 
   TemporaryFolder folder;
   fs::path checkout = folder / "a checkout";
+  fs::path cache = folder / "cache/warplens-build";
   fs::path tools = folder / "tools";
   FileServer server{package_manager};
   std::string checksum;
@@ -120,7 +124,7 @@ TEST_F(RunScript, FetchesMicromambaAndStartsTheProgramFromAnyFolder) {
   EXPECT_THAT(outcome.err,
               testing::AllOf(HasSubstr("fetching"), HasSubstr("making the environment"),
                              HasSubstr("configuring")));
-  EXPECT_TRUE(fs::exists(checkout / ".environment/micromamba"));
+  EXPECT_TRUE(fs::exists(cache / "micromamba"));
 }
 
 TEST_F(RunScript, RefusesADownloadWithTheWrongChecksum) {
@@ -128,18 +132,18 @@ TEST_F(RunScript, RefusesADownloadWithTheWrongChecksum) {
   const Outcome outcome = run();
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_THAT(outcome.err, HasSubstr("wrong checksum"));
-  EXPECT_FALSE(fs::exists(checkout / ".environment/micromamba"));
+  EXPECT_FALSE(fs::exists(cache / "micromamba"));
   EXPECT_EQ(log(), "");
 }
 
 TEST_F(RunScript, UsesWhicheverManagerThereIs) {
   for (const char* manager : {"conda", "mamba", "micromamba"}) {
     install(manager);
-    fs::remove_all(checkout / ".environment");
+    fs::remove_all(cache);
     write_file_atomically(folder / "log", "");
     EXPECT_EQ(run().exit_code, 7);
     EXPECT_THAT(log(), testing::StartsWith(manager));
-    EXPECT_FALSE(fs::exists(checkout / ".environment/micromamba"));
+    EXPECT_FALSE(fs::exists(cache / "micromamba"));
   }
 }
 
@@ -151,8 +155,20 @@ TEST_F(RunScript, ResumesAfterAnInterruptionAndThenIsSilent) {
   EXPECT_EQ(std::ranges::count(log(), '\n'), 2);
 
   write_file_atomically(checkout / "environment.yml", "changed");
-  EXPECT_THAT(run().err, HasSubstr("out of date"));
+  EXPECT_THAT(run().err,
+              testing::AllOf(HasSubstr("making the environment"), HasSubstr("configuring")));
   EXPECT_EQ(std::ranges::count(log(), '\n'), 3);
+}
+
+TEST_F(RunScript, AnotherCheckoutUsesTheSameEnvironment) {
+  install("micromamba");
+  EXPECT_EQ(run().exit_code, 7);
+  fs::remove_all(checkout / ".environment");
+  fs::remove_all(checkout / "build");
+  fs::rename(checkout, folder / "another");
+  checkout = folder / "another";
+  EXPECT_EQ(run().exit_code, 7);
+  EXPECT_EQ(std::ranges::count(log(), '\n'), 1);
 }
 
 }  // namespace

@@ -172,9 +172,10 @@ void print_csv(const Benchmark& benchmark) {
   for (const BenchWork& work : benchmark.works) {
     for (const BenchRow& row : work.rows) {
       if (!row.report) continue;
-      const Json result = row_to_json(row, *row.report);
+      const StepReport& report = *row.report;
+      const Json result = row_to_json(row, report);
       for (const char* column : columns) std::cout << csv_cell(result.at(column)) << ',';
-      std::cout << csv_cell(device_name(row.report->device)) << '\n';
+      std::cout << csv_cell(device_name(report.device)) << '\n';
     }
   }
 }

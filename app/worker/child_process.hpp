@@ -35,6 +35,7 @@ class ChildProcess {
   explicit ChildProcess(const Command& command, std::optional<int> errors = {});
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): std::format throws only for a bad format string.
   ~ChildProcess() { end(); }
 
   [[nodiscard]] const Channel& channel() const { return channel_; }

@@ -64,6 +64,7 @@ void Worker::enforce(const Limits& limits) const {
     throw Error(std::format("it took more than {} MB of memory", limits.memory_bytes >> 20U));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): as for ~ChildProcess.
 Worker::~Worker() {
   if (connection_) connection_->process.end(time_to_exit);
 }

@@ -10,6 +10,6 @@ set_target_properties(warplens_simulator_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(warplens_simulator_tests warplens_simulator)
 gtest_discover_tests(warplens_simulator_tests TEST_PREFIX Simulator. DISCOVERY_MODE PRE_TEST
-  PROPERTIES TIMEOUT 120 ENVIRONMENT LD_PRELOAD=$<TARGET_FILE_NAME:warplens_simulator>)
+  PROPERTIES TIMEOUT 120 LABELS quick ENVIRONMENT LD_PRELOAD=$<TARGET_FILE_NAME:warplens_simulator>)
 gtest_discover_tests(warplens_simulator_tests TEST_PREFIX Gpu. TEST_FILTER LikeAGpu.*
-  DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+  DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120 LABELS quick)
