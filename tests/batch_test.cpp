@@ -72,7 +72,7 @@ TEST_F(Batch, WhatCannotBeDoneIsRefusedBeforeAnythingIsWritten) {
   write_scene(R"({ op = "blur", radius = 99 })");
   expect_one_line(run(words), 1, scene + ", line 4: radius must be");
   EXPECT_FALSE(std::filesystem::exists(folder / "out"));
-  expect_one_line(run({"--lesson", "9"}), 2, "no lesson 9");
+  expect_one_line(run({"--lesson", "99"}), 2, "no lesson 99");
   expect_one_line(run({scene, "--op", "grey"}), 2, "its own chain");
 }
 

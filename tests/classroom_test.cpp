@@ -5,6 +5,7 @@
 #include "io/csv.hpp"
 #include "io/files.hpp"
 #include "io/image_files.hpp"
+#include "support/checkout.hpp"
 #include "support/images.hpp"
 #include "support/process.hpp"
 
@@ -68,7 +69,10 @@ TEST_F(ClassroomFiles, ASceneComesBackWholeAfterItsFolderHasMoved) {
   EXPECT_EQ(rgba_at(source, 0, 0), rgba_at(patch, 0, 0));
   EXPECT_EQ(rgba_at(source, 1, 0), rgba_at(patch, 1, 0));
   loaded.chain[2].arguments["source"] = patch;
-  EXPECT_EQ(loaded.chain, saved.chain);
+  std::vector<Step> with_defaults = saved.chain;
+  for (Step& each : with_defaults)
+    each.arguments = find_operation(each.operation).complete(each.arguments);
+  EXPECT_EQ(loaded.chain, with_defaults);
   EXPECT_EQ(loaded.work_size, saved.work_size);
   EXPECT_EQ(loaded.selected, saved.selected);
   EXPECT_EQ(loaded.navigation, saved.navigation);
@@ -153,7 +157,7 @@ TEST_F(ClassroomFiles, AFiguresWordsMayComeInAnyOrder) {
 }
 
 TEST_F(ClassroomFiles, TheGuidesExamplesLoad) {
-  const std::string guide = read_file(WARPLENS_CHECKOUT "/docs/teaching.md");
+  const std::string guide = read_file(in_checkout("docs/teaching.md"));
   constexpr std::string_view opening = "```toml\n";
   int examples = 0;
   for (size_t at = guide.find(opening); at != std::string::npos;

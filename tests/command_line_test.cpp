@@ -79,7 +79,7 @@ TEST_F(CommandLine, WrongUsageGetsOneLineAndExitCodeTwo) {
   expect_one_line(apply_with("blur", {"--set", "size=3"}), 2, "radius or sigma");
   expect_one_line(apply_with("blur", {"--set", "radius"}), 2, "KEY=VALUE");
   expect_one_line(apply_with("blur", {"--device", "tpu"}), 2, "unknown device");
-  expect_one_line(apply_with("redeye", {"--set", "method=magic"}), 2, "peaks or course");
+  expect_one_line(apply_with("redeye", {"--set", "method=magic"}), 2, "auto, peaks or course");
   save_image(folder / "large.png", rgba_image({130, 5}, {{0, 0, 0, 255}}));
   expect_one_line(apply_with("redeye", {"--set", "template=" + folder / "large.png"}), 2,
                   "129x129");

@@ -90,7 +90,8 @@ TEST(Checker, FindsOneWrongSample) {
 }
 
 TEST(Checker, SamplesALargeMatchAndStillFindsFaults) {
-  const Report report = Engine().run(request_for({{"redeye", "cpu-threads"}}, {1000, 700}));
+  const Report report =
+      Engine().run(request_for({{"redeye", "cpu-threads", {{"eye_size", 17}}}}, {1000, 700}));
   const auto verdict_now = [&] {
     Report copy = report;
     Checker().check(copy);

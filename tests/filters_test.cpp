@@ -174,7 +174,7 @@ TEST_P(Clone, AnEmptyMaskChangesNothing) {
   EXPECT_THAT(paste(rgba_image({4, 3}, {{9, 9, 9, 0}}), 0), Each(100));
 }
 
-INSTANTIATE_TEST_SUITE_P(Definition, Clone, versions("clone"), version_name);
+INSTANTIATE_TEST_SUITE_P(Definition, Clone, versions_of_method("clone", "course"), version_name);
 
 }  // namespace
 }  // namespace warplens::test

@@ -49,7 +49,7 @@ TEST_P(GoldClone, IsMatched) {
   expect_gold("clone_destination.png", "clone_gold.png", {.difference = 1},
               {{"source", load("clone_source.png")}});
 }
-INSTANTIATE_TEST_SUITE_P(Course, GoldClone, versions("clone"), version_name);
+INSTANTIATE_TEST_SUITE_P(Course, GoldClone, versions_of_method("clone", "course"), version_name);
 
 class GoldRedeye : public Gold {};
 TEST_P(GoldRedeye, IsMatched) {
@@ -57,9 +57,7 @@ TEST_P(GoldRedeye, IsMatched) {
               {{"method", std::string("course")}, {"template", load("red_eye_template.jpg")}});
 }
 
-TEST_P(GoldRedeye, PeaksMendsBothEyesAndNoSkin) {
-  const Image input = load("red_eye.jpg");
-  const Image picture = run(input).picture;
+void expect_both_eyes_and_no_skin(const Image& input, const Image& picture) {
   std::array<int, 3> changed{};  // In the left eye, in the right, and elsewhere.
   for (int y = 0; y < input.size().height; ++y) {
     for (int x = 0; x < input.size().width; ++x) {
@@ -70,6 +68,16 @@ TEST_P(GoldRedeye, PeaksMendsBothEyesAndNoSkin) {
     }
   }
   EXPECT_THAT(changed, testing::ElementsAre(testing::Gt(200), testing::Gt(200), 0));
+}
+
+TEST_P(GoldRedeye, PeaksMendsBothEyesAndNoSkin) {
+  const Image input = load("red_eye.jpg");
+  expect_both_eyes_and_no_skin(input, run(input, {{"method", std::string("peaks")}}).picture);
+}
+
+TEST_P(GoldRedeye, AutoFixesBothEyesAndNoSkin) {
+  const Image input = load("red_eye.jpg");
+  expect_both_eyes_and_no_skin(input, run(input).picture);
 }
 INSTANTIATE_TEST_SUITE_P(Course, GoldRedeye, versions("redeye", true), version_name);
 

@@ -69,7 +69,8 @@ constexpr std::array metrics{"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
 /// One run and nothing else, on data that needs no conversion.
 Request counted_request(const Version& version, Device device) {
   Step step{version.operation, version.name};
-  if (version.operation == "clone") step.arguments["iterations"] = 8;
+  if (version.operation == "clone" && version.method.empty()) step.arguments["iterations"] = 8;
+  if (version.operation == "redeye") step.arguments["method"] = std::string("peaks");
   const int side = version.operation == "transpose" ? 1024 : 512;
   return {.input = Size{side, side},
           .device = device,

@@ -1,4 +1,5 @@
-// The definition of redeye, on cases that can be worked out by hand and on the samples.
+// The definition of redeye's match and of its methods peaks and course, on cases that can be worked
+// out by hand and on the samples.
 #include "gui/state/samples.hpp"
 #include "io/resample.hpp"
 #include "redeye/eye_template.hpp"
@@ -7,7 +8,10 @@
 namespace warplens::test {
 namespace {
 
-class Redeye : public VersionTest {};
+class Redeye : public VersionTest {
+ protected:
+  const Arguments peaks{{"method", std::string("peaks")}};
+};
 
 Image grey_row(const std::vector<uint8_t>& levels) {
   std::vector<uchar4> pixels;
@@ -52,7 +56,7 @@ TEST_P(Redeye, CourseMendsABoxAroundTheLastOfEqualScores) {
 
 TEST_P(Redeye, PeaksMendsBothPaintedEyesAndNothingElse) {
   const Image input = gui::samples[3].load();
-  const Image picture = run(input).picture;
+  const Image picture = run(input, peaks).picture;
   const int left_eye = changed_pixels(input, picture, 160, 97, {27, 27});
   const int right_eye = changed_pixels(input, picture, 303, 119, {24, 24});
   EXPECT_GT(left_eye, 280);
@@ -62,7 +66,7 @@ TEST_P(Redeye, PeaksMendsBothPaintedEyesAndNothingElse) {
 
 TEST_P(Redeye, PeaksHeedsCountAndThreshold) {
   const Image input = crop(gui::samples[3].load(), 130, 80, {220, 80});
-  const int both = changed_pixels(input, run(input).picture);
+  const int both = changed_pixels(input, run(input, peaks).picture);
   const int one = changed_pixels(input, run(input, {{"count", 1}}).picture);
   EXPECT_GT(one, 0);
   EXPECT_LT(one, both - 100);
@@ -78,7 +82,7 @@ TEST_P(Redeye, PeaksWorksWithABoxThatIsOffCentre) {
 TEST_P(Redeye, PeaksLeavesPhotosWithoutRedEyesAlone) {
   for (size_t i = 0; i < 3; ++i) {
     const Image input = gui::samples.at(i).load();
-    EXPECT_EQ(changed_pixels(input, run(input).picture), 0) << gui::samples.at(i).file;
+    EXPECT_EQ(changed_pixels(input, run(input, peaks).picture), 0) << gui::samples.at(i).file;
   }
 }
 

@@ -46,10 +46,14 @@ TEST(Studies, TheRecordCoversTheLaddersOfTheSpeedRecord) {
   std::vector<std::string> names{"scaling", "transfers", "shaders", "unrolling", "sparse"};
   for (const Operation& operation : operations()) {
     if (gui::record_of(operation.name).microseconds.empty()) continue;
-    const Step swept = studies::step_to_sweep(resolve({operation.name}, Device::simulator()));
-    names.insert(names.end(), {"roofline/" + operation.name, "sizes/" + operation.name,
-                               std::format("blocks/{}/{}", operation.name, swept.version),
-                               std::format("amdahl/{}/{}", operation.name, swept.version)});
+    for (const Arguments& arguments : {Arguments(), operation.for_new_work({})}) {
+      const Step swept =
+          studies::step_to_sweep(resolve({operation.name, "best", arguments}, Device::simulator()));
+      const std::string work = studies::recorded_name_of(swept);
+      names.insert(names.end(), {"roofline/" + work, "sizes/" + work,
+                                 std::format("blocks/{}/{}", work, swept.version),
+                                 std::format("amdahl/{}/{}", work, swept.version)});
+    }
   }
   for (const std::string& name : names) {
     const studies::Study study = studies::recorded_study(name);

@@ -68,9 +68,11 @@ TEST(Inside, TonemapShowsItsRangeHistogramAndCurve) {
 TEST(Inside, RedeyeRingsEachEyeThatItMends) {
   const Image photo =
       decode_image(embedded_file("assets/samples/chelsea-red-eyes-painted-in.png"), "cat");
-  const Illustration match = inside_of(photo, {"redeye", "cpu-threads"}, Request::Inspect::stages)
-                                 .stages.at(0)
-                                 .illustration;
+  const Illustration match =
+      inside_of(photo, {"redeye", "cpu-threads", {{"method", std::string("peaks")}}},
+                Request::Inspect::stages)
+          .stages.at(0)
+          .illustration;
   ASSERT_EQ(match.rings.size(), 2U);
   const Box eye = std::ranges::min(match.rings, {}, &Box::left);
   EXPECT_TRUE(eye.left < 176 && 176 < eye.right && eye.top < 113 && 113 < eye.bottom);

@@ -50,7 +50,9 @@ std::string write_step(const Step& step, const fs::path& file) {
   // Defaults too, so that the scene stays what it is if a later release changes one.
   for (const auto& [name, value] : find_operation(step.operation).complete(step.arguments)) {
     std::string written = to_string(value);
-    if (std::holds_alternative<Point>(value)) written = std::format("[{}]", written);
+    if (value == Value(Points())) continue;
+    if (std::holds_alternative<Point>(value) || std::holds_alternative<Points>(value))
+      written = std::format("[{}]", written);
     if (std::holds_alternative<std::string>(value)) written = quoted_for_toml(written);
     if (const auto* image = std::get_if<Image>(&value)) {
       if (image->empty()) continue;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <format>
 
 #include "classroom/saved_scene.hpp"
@@ -15,21 +16,40 @@ Step resolve_or_replace(const Step& step, Device device) {
   const Step on_gpu = resolve(step, Device::gpu(0));
   if (is_open || why_not_on(device, find_version(step.operation, on_gpu.version)).empty())
     return resolve(step, device);
-  Step replacement = resolve({step.operation, std::string(best_version), step.arguments}, device);
+  Step replacement =
+      resolve({step.operation, std::string(best_version), arguments_of(step)}, device);
   say(std::format("{} {} needs a GPU, so {} stands in for it", step.operation, on_gpu.version,
                   replacement.version));
   return replacement;
 }
 
+/// Clicks point at eyes of the scene's own picture, and would damage others.
+void drop_clicks(Step& step) {
+  const auto dropped = std::erase_if(step.arguments, [](const auto& argument) {
+    const auto* clicks = std::get_if<Points>(&argument.second);
+    return clicks != nullptr && !clicks->empty();
+  });
+  if (dropped > 0)
+    say("the scene's clicks belong to its own picture at its own size, so they are left out here");
+}
+
+bool is_only_for_own_picture(const SavedScene& scene, const FileOptions& files) {
+  std::error_code missing;
+  return scene.work_size == 0 && files.inputs.size() == 1 &&
+         std::filesystem::equivalent(files.inputs[0], scene.image, missing);
+}
+
 }  // namespace
 
 bool batch(const BatchOptions& options, const std::string& device_name) {
-  const SavedScene scene = load_scene_without_picture(options.scene);
+  SavedScene scene = load_scene_without_picture(options.scene);
   if (const std::string& last = scene.chain.back().operation;
       find_operation(last).role != Operation::Role::filter)
     throw Error(
         std::format("{} ends in {}, a primitive that makes no picture", options.scene, last));
   const Device device = choose_device(device_name);
+  if (!is_only_for_own_picture(scene, options.files))
+    std::ranges::for_each(scene.chain, drop_clicks);
   std::vector<Step> steps;
   steps.reserve(scene.chain.size());
   for (const Step& step : scene.chain) steps.push_back(resolve_or_replace(step, device));

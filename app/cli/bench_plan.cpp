@@ -17,14 +17,19 @@ std::vector<BenchRow> plan_rows(const Operation& operation, const BenchOptions& 
   std::ranges::copy_if(
       options.settings, std::back_inserter(step_options.settings),
       [&](const std::string& setting) { return takes_setting(operation, setting); });
-  const Step common = make_step(operation.name, step_options);
+  Step common = make_step(operation.name, step_options);
+  // All rows do the same work: that of the named versions, if one of them implies a method.
+  for (const Version* named : select_versions(operation, options.versions, device)) {
+    if (!options.versions.empty()) common.arguments = named->with_own_method(common.arguments);
+  }
   resolve(common, device);  // Refuses an illegal setting even where no row would use it.
 
   std::vector<BenchRow> rows;
-  for (const Version* version : select_versions(operation, options.versions, device)) {
+  for (const Version* version :
+       select_versions(operation, options.versions, device, common.arguments)) {
     const bool fits_device =
         version->needs_gpu() ? why_not_on(device, *version).empty() : !gpu_only;
-    if (options.versions.empty() && !fits_device) continue;
+    if (options.versions.empty() && !(fits_device && version->computes(common.arguments))) continue;
     Step step = common;
     step.version = version->name;
     keep_stages_of(*version, step);

@@ -130,6 +130,19 @@ std::vector<Task> plan(const FileOptions& options) {
   return tasks;
 }
 
+/// Whether red-eye removal found nothing to fix, so that encoding again would only lose detail.
+bool is_untouched_jpeg(const Report& report, const Task& task, const FileOptions& options) {
+  const auto is_jpeg = [](const fs::path& file) {
+    return lowercase_extension(file) == ".jpg" || lowercase_extension(file) == ".jpeg";
+  };
+  const auto fixes_nothing = [](const StepReport& step) {
+    return step.summary.eyes && std::ranges::none_of(*step.summary.eyes, &Eye::is_fixed);
+  };
+  return std::ranges::all_of(report.steps, fixes_nothing) && is_jpeg(task.input) &&
+         is_jpeg(task.output) && fs::is_regular_file(task.input) && !options.strip &&
+         !options.quality;
+}
+
 struct FilteredFile {
   Report report;
   ImageInfo input;
@@ -161,6 +174,10 @@ FilteredFile filter_file(Runner& runner, Request request, const Task& task,
   // Saving needs the room.
   request.input = {};
   std::ranges::for_each(report.steps, &StepReport::drop_images);
+  if (is_untouched_jpeg(report, task, options)) {
+    write_file_atomically(task.output, read_file(task.input));
+    return {std::move(report), std::move(info)};
+  }
   const std::string lost = save_image(
       task.output, picture, {.quality = options.quality, .exif = options.strip ? "" : info.exif});
   if (!lost.empty()) say(task.output.string() + ": " + lost);
@@ -208,7 +225,8 @@ bool filter_files(const std::vector<Step>& steps, const std::string& device_name
                   .check = options.check,
                   .find_unwritten = !options.check,
                   .download = true,
-                  .spare_memory = !options.check};
+                  .spare_memory = !options.check,
+                  .illustrate = true};
   options.simulator.apply_to(request);
 
   Dispatcher dispatcher;
@@ -229,6 +247,9 @@ bool filter_files(const std::vector<Step>& steps, const std::string& device_name
       results.back().update(describe(report));
       if (options.json && tasks.size() == 1) continue;
       say(std::format("{}wrote {}: {}", place, task.output.string(), describe_run(report)));
+      for (const StepReport& step : report.steps) {
+        if (!step.summary.text.empty()) say(task.input.string() + ": " + step.summary.text);
+      }
     } catch (const Cancelled&) {
       break;
     } catch (const std::exception& error) {

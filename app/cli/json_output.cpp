@@ -21,6 +21,16 @@ Json stages_to_json(const std::vector<StageTime>& stages) {
   return list;
 }
 
+Json eyes_to_json(const std::vector<Eye>& eyes) {
+  Json list = Json::array();
+  for (const Eye& eye : eyes) {
+    if (eye.is_fixed)
+      list.push_back(
+          {{"x", rounded(eye.x)}, {"y", rounded(eye.y)}, {"diameter", rounded(eye.diameter)}});
+  }
+  return list;
+}
+
 Json launches_to_json(const std::vector<KernelLaunch>& launches) {
   Json list = Json::array();
   for (const KernelLaunch& launch : launches) {
@@ -55,6 +65,11 @@ Json to_json(const Value& value) {
   if (const auto* integer = std::get_if<int>(&value)) return *integer;
   if (const auto* real = std::get_if<double>(&value)) return *real;
   if (const auto* point = std::get_if<Point>(&value)) return Json::array({point->x, point->y});
+  if (const auto* points = std::get_if<Points>(&value)) {
+    Json list = Json::array();
+    for (const Point point : *points) list.push_back(Json::array({point.x, point.y}));
+    return list;
+  }
   if (value == Value(Image())) return nullptr;
   return to_string(value);
 }
@@ -85,6 +100,8 @@ Json to_json(const StepReport& report) {
               {"transfers", stages_to_json(transfers)},
               {"launches", launches_to_json(report.launches)},
               {"simulated", report.simulated.has_value()}};
+  if (report.summary.eyes) result["eyes"] = eyes_to_json(*report.summary.eyes);
+  if (!report.summary.text.empty()) result["summary"] = report.summary.text;
   if (report.simulated) {
     result["cache"] = result["gb_per_s"] = nullptr;
     result["tensor_fallback"] = report.simulated->seen.used_tensor_cores;

@@ -25,7 +25,7 @@ std::vector<Parameter> settings_of(const Operation& operation) {
 }
 
 Json parameter_to_json(const Parameter& parameter) {
-  constexpr std::array type_names{"integer", "real", "choice", "image", "point"};
+  constexpr std::array type_names{"integer", "real", "choice", "image", "point", "points"};
   Json json{{"name", parameter.name},
             {"type", type_names.at(static_cast<size_t>(parameter.type))},
             {"default", to_json(parameter.default_value)},

@@ -66,8 +66,9 @@ std::vector<const Operation*> select_operations(const std::vector<std::string>& 
 }
 
 std::vector<const Version*> select_versions(const Operation& operation,
-                                            const std::vector<std::string>& names, Device device) {
-  const Version* best = &best_version_of(operation.name, device);
+                                            const std::vector<std::string>& names, Device device,
+                                            const Arguments& arguments) {
+  const Version* best = &best_version_of(operation.name, device, arguments);
   std::vector<const Version*> selected;
   for (const Version& version : versions_of(operation.name)) {
     if (names.empty() || std::ranges::count(names, version.name) > 0 ||
@@ -106,6 +107,11 @@ Step make_step(const std::string& operation, const StepOptions& options) {
     } else {
       set_from_text(step, key, text);
     }
+  }
+  const std::string method = described.method_of(step.arguments);
+  for (const auto& [name, value] : step.arguments) {
+    if (!described.parameter(name).applies_to(method))
+      say(std::format("{} has no effect with method={}", name, method));
   }
   return step;
 }

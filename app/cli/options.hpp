@@ -43,7 +43,8 @@ std::vector<const Operation*> select_operations(const std::vector<std::string>& 
 
 /// The versions of an operation that go by one of `names`, or all for none. `best` is a name.
 std::vector<const Version*> select_versions(const Operation& operation,
-                                            const std::vector<std::string>& names, Device device);
+                                            const std::vector<std::string>& names, Device device,
+                                            const Arguments& arguments = {});
 
 /// Throws unless each name is a version of one of the operations.
 void expect_versions(const std::vector<const Operation*>& selected,

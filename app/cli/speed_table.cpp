@@ -17,9 +17,12 @@ const std::vector<SpeedTarget>& speed_targets() {
       {"sort", "sort", {}, large, 0.9, 1.1},
       {"sort, 220,480 pairs", "sort", {}, {424, 520}, 1, 1.5},
       {"transpose", "transpose", {}, large, 1.7, 0.95, true},
-      {"redeye, 33x33 template", "redeye", {}, large, 20, 100},
+      {"redeye, 33x33 template", "redeye", {"method=peaks"}, large, 20, 100},
+      {"redeye, every size, 12 megapixels", "redeye", {}, {4000, 3000}, 5, 10},
       {"tonemap", "tonemap", {}, large, 1.8, 2.3},
+      {"tonemap, natural", "tonemap", {"method=natural"}, large, 1.8, 2.3},
       {"clone, 800 sweeps", "clone", {}, {500, 333}, 5, 10},
+      {"clone, converged", "clone", {"method=converged"}, {500, 333}, 20, 100},
   };
   return targets;
 }
@@ -30,11 +33,13 @@ std::vector<SpeedScore> score_speed(const Benchmark& benchmark) {
     const BenchWork& work = benchmark.works[i];
     const std::vector<Version>& ladder = versions_of(work.operation->name);
     const auto peer = std::ranges::find(ladder, Version::Kind::library, &Version::kind);
-    SpeedScore score{.target = &speed_targets().at(i),
-                     .best = best_version_of(work.operation->name, benchmark.device).name,
-                     .peer = peer != ladder.end()
-                                 ? peer->name
-                                 : std::ranges::find(ladder, 1, &Version::rung)->name};
+    SpeedScore score{
+        .target = &speed_targets().at(i),
+        .best =
+            best_version_of(work.operation->name, benchmark.device, work.rows.at(0).step.arguments)
+                .name,
+        .peer =
+            peer != ladder.end() ? peer->name : std::ranges::find(ladder, 1, &Version::rung)->name};
     for (const BenchRow& row : work.rows) {
       if (!row.report || !row.report->verdict.correct()) continue;
       if (row.step.version == score.peer) score.peer_microseconds = row.report->total.median();

@@ -58,7 +58,10 @@ gui::Start make_start(WindowOptions options, const std::string& device_name) {
           std::format("--set {} needs --op, to say which operation it is for", setting));
     }
   }
-  const Step step = make_step(operation, options.step);
+  Step step = make_step(operation, options.step);
+  // Without a named version, this is new work.
+  if (step.version == best_version)
+    step.arguments = find_operation(operation).for_new_work(step.arguments);
   // Without a GPU, the window runs a CUDA version on the simulator.
   resolve(step, choose_device(device_name).is_gpu() ? Device::gpu(0) : Device::simulator());
   if (!options.operation.empty() || step != Step{operation}) start.step = step;

@@ -18,7 +18,8 @@ std::string describe(const Arguments& arguments) {
 /// The step with its defaults, and then with one setting changed at a time.
 std::vector<std::pair<std::string, Step>> settings_to_try(const CheckCase& check_case,
                                                           const Version& version) {
-  const Step plain{version.operation, version.name, check_case.arguments};
+  const Step plain{version.operation, version.name, version.with_own_method(check_case.arguments)};
+  if (!version.computes(plain.arguments)) return {};
   std::vector<std::pair<std::string, Step>> steps{{"", plain}};
   if (!check_case.every_setting) return steps;
   for (const int threads : version.notable_block_sizes()) {

@@ -173,6 +173,8 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
   report.step = step;
   report.size = source.size();
   if (!report.version().prepare) throw UsageError(step.version + " runs only in a worker");
+  if (!report.version().computes(step.arguments))
+    throw Declined("it computes only method=" + report.version().method);
   report.device = report.version().needs_gpu() ? request.device : Device::cpu();
   report.cost = operation.cost(source.size(), step.arguments);
   const bool is_simulated = report.device.is_gpu() && simulator_ != nullptr;
@@ -208,6 +210,8 @@ StepReport Engine::run_step(const Request& request, const Step& step, const Imag
     report.after.push_back({"alpha", {{finishing}}});
   }
   if (request.illustrate && operation.illustrate != nullptr) illustrate(report, source);
+  if (request.illustrate && operation.summarise != nullptr)
+    report.summary = operation.summarise(report.outputs, step.arguments);
   if (request.check) report.verdict.state = Verdict::State::checking;
   return report;
 }

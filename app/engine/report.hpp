@@ -82,6 +82,7 @@ struct StepReport {
   std::vector<Image> outputs;  ///< What they wrote.
   Image picture;               ///< A filter's result, with its alpha seen to.
   Illustration illustration;   ///< What stands for a primitive's.
+  Summary summary;
   Inside inside;
 
   std::vector<StageTime> before;  ///< Upload and conversion, where they were needed.

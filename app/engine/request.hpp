@@ -74,7 +74,7 @@ struct Request {
   bool spare_memory = false;
   /// From a worker: send no images back.
   bool times_only = false;
-  /// Make a primitive's picture or plot.
+  /// Make a primitive's picture or plot, and a filter's summary.
   bool illustrate = false;
 
   /// Fill the report's `inside`. The times then mean nothing.

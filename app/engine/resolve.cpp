@@ -45,11 +45,11 @@ std::string why_not_on(Device device, const Version& version) {
 }
 
 const Version& best_version_of(std::string_view operation, Device device,
-                               const StageVersions& stage_versions) {
+                               const Arguments& arguments, const StageVersions& stage_versions) {
   if (!device.runs_cuda()) return find_version(operation, "cpu-threads");
   for (const Version& version : versions_of(operation) | std::views::reverse) {
     const auto present = [&](const auto& choice) { return has_stage(version, choice.first); };
-    if (version.kind == Version::Kind::cuda && !version.own &&
+    if (version.kind == Version::Kind::cuda && !version.own && version.computes(arguments) &&
         std::ranges::all_of(stage_versions, present)) {
       return version;
     }
@@ -74,9 +74,14 @@ void keep_stages_of(const Version& version, Step& step) {
                 [&](const auto& choice) { return !has_stage(version, choice.first); });
 }
 
+Arguments arguments_of(const Step& step) {
+  if (step.version == best_version) return step.arguments;
+  return find_version(step.operation, step.version).with_own_method(step.arguments);
+}
+
 Step resolve(const Step& step, Device device) {
   Step resolved = step;
-  resolved.arguments = find_operation(step.operation).complete(step.arguments);
+  resolved.arguments = find_operation(step.operation).complete(arguments_of(step));
   std::erase_if(resolved.stage_versions,
                 [](const auto& choice) { return choice.second == best_version; });
   for (const auto& [stage, name] : resolved.stage_versions) {
@@ -89,9 +94,10 @@ Step resolve(const Step& step, Device device) {
     expect_to_run(chosen, device);
   }
 
-  const Version& version = step.version == best_version
-                               ? best_version_of(step.operation, device, resolved.stage_versions)
-                               : find_version(step.operation, step.version);
+  const Version& version =
+      step.version == best_version
+          ? best_version_of(step.operation, device, resolved.arguments, resolved.stage_versions)
+          : find_version(step.operation, step.version);
   expect_to_run(version, device);
   for (const std::string& stage : resolved.stage_versions | std::views::keys) {
     if (has_stage(version, stage)) continue;

@@ -7,8 +7,10 @@ namespace warplens {
 /// Why a version cannot run on a device, as "needs a GPU, and ..."; empty if it can.
 std::string why_not_on(Device device, const Version& version);
 
-/// Our fastest version on a device that has all the stages named in `stage_versions`.
+/// Our fastest version on a device that computes the arguments' method, and has all the stages
+/// named in `stage_versions`.
 const Version& best_version_of(std::string_view operation, Device device,
+                               const Arguments& arguments = {},
                                const StageVersions& stage_versions = {});
 
 /// Whether the version of a stage of this name can be chosen.
@@ -19,6 +21,9 @@ void set_from_text(Step& step, const std::string& key, const std::string& text);
 
 /// Drops the choices of stages that the version does not have.
 void keep_stages_of(const Version& version, Step& step);
+
+/// Its own, and the method that its version implies.
+Arguments arguments_of(const Step& step);
 
 /// The step as it will run: `best`, missing arguments and the block size are filled in. Throws
 /// UsageError for an unknown name or an illegal value, and Error if it needs a GPU and has none.

@@ -17,7 +17,9 @@ StepSetup::StepSetup(const Step& step, const Image& input)
   for (const Output& output : find_operation(step.operation).outputs) {
     const Size size =
         output.size == nullptr ? input.size() : output.size(input.size(), step.arguments);
-    binding_.outputs.emplace_back(size, output.format, input.device());
+    binding_.outputs.push_back(size.area() == 0
+                                   ? Image({1, 1}, output.format, input.device()).first(0)
+                                   : Image(size, output.format, input.device()));
   }
 }
 
@@ -67,6 +69,11 @@ std::vector<MemoryRegion> StepSetup::regions() const {
   for (size_t i = 0; i < scratch_.size(); ++i) add(std::format("scratch {}", i + 1), scratch_[i]);
   for (size_t i = 0; i < uploads_.size(); ++i) add(std::format("table {}", i + 1), uploads_[i]);
   return regions;
+}
+
+Processor StepSetup::processor() const {
+  if (binding_.input.device().is_gpu()) return Processor::gpu;
+  return step_.version == reference_version ? Processor::one_core : Processor::all_cores;
 }
 
 void StepSetup::choose(const char* operation, const char* version) { chosen_[operation] = version; }

@@ -35,6 +35,7 @@ class StepSetup final : public Setup {
   }
 
   [[nodiscard]] int block_size() const override { return block_size_; }
+  [[nodiscard]] Processor processor() const override;
   void choose(const char* operation, const char* version) override;
 
  private:

@@ -240,6 +240,7 @@ void Application::draw_panels() {
                     playground_.navigation.shows_picture() ? image_panel_.readout() : "");
     gallery_.draw(playground_.documents);
     file_dialog_.draw();
+    lasso_.draw();
   });
 }
 
@@ -256,6 +257,8 @@ void Application::draw_work_area(ImVec2 corner, ImVec2 size) {
     panel("image", corner, {size.x, height}, {0, 0}, [&] { image_panel_.draw(playground_); });
     panel("bottom", corner + ImVec2(0, height + 1), {size.x, size.y - height - 1}, {12, 10},
           [&] { draw_bottom_panel(playground_); });
+    draw_remarks(playground_, corner + ImVec2(size.x / 2, height - scaled(10)),
+                 size.x - scaled(100));
   } else if (navigation.shows_editor()) {
     height = std::round(size.y * 0.66F);
     const ImVec2 half(std::round(size.x * 0.55F), size.y - height - 1);

@@ -9,6 +9,7 @@
 #include "gui/panels/file_dialog.hpp"
 #include "gui/panels/gallery.hpp"
 #include "gui/panels/image_panel.hpp"
+#include "gui/panels/lasso_dialog.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/state/preferences.hpp"
 #include "gui/window.hpp"
@@ -82,7 +83,8 @@ class Application {
   ChartExporter exporter_;
   FileDialog file_dialog_;
   Gallery gallery_;
-  Desk desk_{playground_, classroom_, workbench_, appearance_, file_dialog_, gallery_};
+  LassoDialog lasso_;
+  Desk desk_{playground_, classroom_, workbench_, appearance_, file_dialog_, gallery_, lasso_};
   std::pair<Theme, float> applied_theme_and_scale_;
   std::string title_;
   std::optional<Seconds> playground_wait_;

@@ -8,6 +8,7 @@ namespace warplens::gui {
 
 class FileDialog;
 class Gallery;
+class LassoDialog;
 
 struct Appearance {
   Theme theme = Theme::dark;
@@ -21,7 +22,8 @@ struct Desk {
   Workbench& workbench;
   Appearance& appearance;
   FileDialog& dialog;
-  Gallery& gallery;  // NOLINTEND(*-ref-data-members)
+  Gallery& gallery;
+  LassoDialog& lasso;  // NOLINTEND(*-ref-data-members)
 
   /// Each by its kind.
   void open(std::vector<std::filesystem::path> files, size_t lesson_step = 0,

@@ -200,6 +200,7 @@ Version version_of_solution(const ProblemSet& set, void* library, const std::str
   Version version;
   version.operation = set.operation;
   version.idea = std::format("A solution of {}", set.name);
+  version.method = find_operation(set.operation).method_of({});
   version.objection = [solution] { return solution->objection; };
   adapt<grey::Job, blur::Job, tonemap::Job, sort::Job, histogram::Job, clone::Job>(version,
                                                                                    solution);

@@ -3,6 +3,7 @@ add_library(warplens_io STATIC
   code_points.cpp
   colour_space.cpp
   csv.cpp
+  cut_out.cpp
   exif.cpp
   exr_layers.cpp
   files.cpp

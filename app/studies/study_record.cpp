@@ -33,9 +33,40 @@ std::optional<Study> shares_of_a_run(const Bench& bench, const Image& input, con
   return apply_amdahls_law(stages, bench.describe(input.size()));
 }
 
+std::vector<Arguments> each_method_of(const Operation& operation) {
+  if (operation.method_of({}).empty()) return {{}};
+  std::vector<Arguments> all;
+  for (const std::string& method : operation.parameter("method").choices)
+    all.push_back({{"method", method}});
+  return all;
+}
+
+void measure_work(const Bench& bench, const Step& work, StudyRecord& record) {
+  const Image input = find_operation(work.operation).random_input(recorded_size, 1);
+  const Step best = resolve(work, bench.device);
+  record["roofline/" + recorded_name_of(work)] = draw_roofline(bench, input, best);
+  record["sizes/" + recorded_name_of(work)] = race_cpu_against_gpu(bench, best);
+  for (const Version& version : versions_of(work.operation)) {
+    if (!version.needs_gpu()) continue;
+    const Step step{work.operation, version.name, work.arguments};
+    const std::string name = std::format("{}/{}", recorded_name_of(work), version.name);
+    const std::optional<Study> shares = shares_of_a_run(bench, input, step);
+    if (!shares) continue;
+    record["amdahl/" + name] = *shares;
+    if (step_to_sweep(step) == step)
+      record["blocks/" + name] = sweep_block_sizes(bench, input, step);
+  }
+}
+
 double to_four_figures(double value) { return std::stod(std::format("{:.4g}", value)); }
 
 }  // namespace
+
+std::string recorded_name_of(const Step& step) {
+  const Operation& operation = find_operation(step.operation);
+  const std::string method = operation.method_of(step.arguments);
+  return method == operation.method_of({}) ? operation.name : operation.name + ':' + method;
+}
 
 StudyRecord measure_record(const Bench& bench,
                            const std::function<void(const std::string&)>& announce) {
@@ -44,20 +75,8 @@ StudyRecord measure_record(const Bench& bench,
   for (const auto& [name, measure] : experiments) record[std::string(name)] = measure(bench);
   for (const Operation& operation : operations()) {
     announce(operation.name);
-    const Image input = operation.random_input(recorded_size, 1);
-    const Step best = resolve({operation.name}, bench.device);
-    record["roofline/" + operation.name] = draw_roofline(bench, input, best);
-    record["sizes/" + operation.name] = race_cpu_against_gpu(bench, best);
-    for (const Version& version : versions_of(operation.name)) {
-      if (!version.needs_gpu()) continue;
-      const Step step{operation.name, version.name};
-      const std::string name = std::format("{}/{}", operation.name, version.name);
-      const std::optional<Study> shares = shares_of_a_run(bench, input, step);
-      if (!shares) continue;
-      record["amdahl/" + name] = *shares;
-      if (step_to_sweep(step) == step)
-        record["blocks/" + name] = sweep_block_sizes(bench, input, step);
-    }
+    for (const Arguments& arguments : each_method_of(operation))
+      measure_work(bench, {operation.name, std::string(best_version), arguments}, record);
   }
   return record;
 }
@@ -86,7 +105,9 @@ Study recorded_study(const std::string& name) {
     throw Error("this needs a GPU, and the record has nothing for this version");
   Study study = record.at("studies").at(name);
   study.origin += ", " + record.at("date").get<std::string>();
-  if (name.find('/') != std::string::npos) study.origin += ", default settings";
+  if (name.find('/') != std::string::npos)
+    study.origin += name.find(':') == std::string::npos ? ", default settings"
+                                                        : ", this method's default settings";
   study.is_recorded = true;
   return study;
 }

@@ -20,4 +20,8 @@ std::string to_json(const StudyRecord& record);
 /// From the record that ships. Throws Error if that has none of this name.
 Study recorded_study(const std::string& name);
 
+/// What stands for a step's operation in the names of studies: "tonemap", or "tonemap:natural" for
+/// a method that is not the default.
+std::string recorded_name_of(const Step& step);
+
 }  // namespace warplens::studies

@@ -65,7 +65,7 @@ struct nlohmann::adl_serializer<warplens::sim::SharedSnapshot> {
 
 /// Some of these are used as indices.
 template <auto Last>
-struct UpTo {
+struct UpTo {  // NOLINT(misc-use-internal-linkage): a base of public specialisations.
   using Enum = decltype(Last);
   static void to_json(json& to, Enum value) { to = static_cast<unsigned>(value); }
   static void from_json(const json& from, Enum& value) {
@@ -91,7 +91,7 @@ struct nlohmann::adl_serializer<warplens::Format> : UpTo<warplens::Format::integ
 
 /// An image travels beside its message, and a cancel has nothing to say.
 template <class T>
-struct WithoutFields {
+struct WithoutFields {  // NOLINT(misc-use-internal-linkage): a base of public specialisations.
   static void to_json(json& /*to*/, const T& /*value*/) {}
   static void from_json(const json& /*from*/, T& /*value*/) {}
 };
@@ -130,7 +130,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OwnKernel, name, file, revision, library, lib
                                    problem_set)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockSizes, preferred, smallest, largest, multiple_of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Version, operation, name, idea, file, kind, block_sizes,
-                                   stage_choices, steps)
+                                   stage_choices, steps, method)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, samples, budget, warm_up, cold_cache, upload_again,
                                    explain, limit, cpu_threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, input, device, steps, own_kernels, timing, check,
@@ -147,14 +147,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plot, style, x_label, y_label, x_extent, valu
                                    marked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, left, top, right, bottom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Illustration, plot, caption, rings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Eye, x, y, diameter, is_fixed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, text, eyes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Slide, title, illustration)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inside, stages, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, flops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MemoryRegion, name, is_output, address, bytes, pitch,
                                    element_bytes, width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Simulated, seen, regions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, inside,
-                                   before, stages, after, total, cold_cache, cost,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepReport, step, device, size, outputs, illustration, summary,
+                                   inside, before, stages, after, total, cold_cache, cost,
                                    copy_gigabytes_per_second, launches, verdict, objection,
                                    simulated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, status, message, findings, steps, own_versions)

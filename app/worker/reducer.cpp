@@ -19,6 +19,11 @@ Value scaled_argument(const Parameter& parameter, const Value& value, double sca
   if (const auto* length = std::get_if<int>(&value)) return scaled(*length);
   if (const auto* point = std::get_if<Point>(&value))
     return Point{scaled(point->x), scaled(point->y)};
+  if (const auto* points = std::get_if<Points>(&value)) {
+    Points moved = *points;
+    for (Point& point : moved) point = {scaled(point.x), scaled(point.y)};
+    return moved;
+  }
   Image image = std::get<Image>(value);
   if (image.empty() && parameter.stand_in != nullptr) image = parameter.stand_in();
   if (image.empty()) return image;

@@ -1,5 +1,6 @@
 // Clone: Poisson blending. The patch keeps its own detail, and takes its colour from the picture
-// around it, which seeps inward by one pixel with each Jacobi sweep.
+// around it, which seeps inward by one pixel with each Jacobi sweep. `course` stops after a given
+// number of sweeps, and `converged` goes on until nothing changes.
 #pragma once
 
 #include <cmath>
@@ -7,6 +8,8 @@
 #include "core/version.hpp"
 
 namespace warplens::clone {
+
+enum class Method : uint8_t { course, converged };
 
 struct Job {
   static constexpr const char* operation = "clone";
@@ -17,11 +20,18 @@ struct Job {
   ImageView<const uchar4> patch;
   int left = 0;  ///< Of the patch, in the picture.
   int top = 0;
-  int iterations = 0;
+  int iterations = 0;  ///< For `converged`, as many as Jacobi's method needs on this patch.
+  Method method = Method::course;
 };
+
+/// Declines a job that needs more Jacobi sweeps than anyone would wait for.
+void decline_if_too_many_sweeps(const Job& job);
 
 /// The patch as floats from 0 to 1, with the three channels one above another. No pixel on a
 /// channel's border is interior, so they can be swept as one plane.
+///
+/// For `converged` a value is not the pixel but what is added to the source there: 0 for minus one,
+/// 0.5 for nothing and 1 for plus one. That never leaves its range, so no sweep clamps it.
 struct Field {
   int width = 0;
   int height = 0;
@@ -29,7 +39,10 @@ struct Field {
   float* guide =
       nullptr;  ///< A quarter of the source's own detail; NaN where a pixel is not interior.
 
-  Field(const Job& job, Setup& setup) : width(job.patch.width), height(3 * job.patch.height) {
+  /// For a version that sweeps `job.iterations` times.
+  Field(const Job& job, Setup& setup) : Field(job.patch, setup) { decline_if_too_many_sweeps(job); }
+  Field(ImageView<const uchar4> patch, Setup& setup)
+      : width(patch.width), height(3 * patch.height) {
     for (float*& plane : values) plane = setup.scratch<float>(size()).data;
     guide = setup.scratch<float>(size()).data;
   }
@@ -60,8 +73,14 @@ __host__ __device__ inline void start_cell(const Job& job, ImageView<const uchar
   const int channel = i / patch.pixel_count();
   const auto source = [&](int u, int v) { return channel_level(patch.at(u, v), channel); };
   const bool interior = is_interior(patch, x, y);
-  field.values[0][i] = field.values[1][i] =
+  const float value =
       interior ? source(x, y) : channel_level(job.input.at(job.left + x, job.top + y), channel);
+  if (job.method == Method::converged) {
+    field.values[0][i] = field.values[1][i] = 0.5F + (value - source(x, y)) / 2;
+    field.guide[i] = interior ? 0 : NAN;
+    return;
+  }
+  field.values[0][i] = field.values[1][i] = value;
   field.guide[i] =
       interior ? source(x, y) -
                      (source(x - 1, y) + source(x + 1, y) + source(x, y - 1) + source(x, y + 1)) / 4
@@ -83,6 +102,25 @@ __host__ __device__ inline void paste_cell(const Job& job, const float* values, 
   uchar4& pixel = job.output.at(job.left + i % job.patch.width,
                                 job.top + i / job.patch.width % job.patch.height);
   (&pixel.x)[i / job.patch.pixel_count()] = to_byte(255 * values[i]);
+}
+
+/// For `converged`: a pixel of the source with its values added. Alpha is `behind`'s.
+__host__ __device__ inline uchar4 corrected_pixel(ImageView<const uchar4> patch,
+                                                  const float* values, int x, int y,
+                                                  uchar4 behind) {
+  if (!is_interior(patch, x, y)) return behind;
+  const auto level = [&](int channel) {
+    const float value = values[channel * patch.pixel_count() + y * patch.width + x];
+    return to_byte(255 * (channel_level(patch.at(x, y), channel) + 2 * value - 1));
+  };
+  return {level(0), level(1), level(2), behind.w};
+}
+
+/// For `converged`, into an output that already holds the input.
+__host__ __device__ inline void paste_pixel(const Job& job, ImageView<const uchar4> patch,
+                                            const float* values, int x, int y) {
+  uchar4& pixel = job.output.at(job.left + x, job.top + y);
+  pixel = corrected_pixel(patch, values, x, y, pixel);
 }
 
 /// Puts the stages "start" and "paste" around a version's sweeps, which leave their last values in

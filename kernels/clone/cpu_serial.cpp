@@ -1,10 +1,11 @@
-// The reference: one core sweeps every cell in turn.
-#include "clone/clone.hpp"
+// The reference: one core sweeps every cell in turn. For method=converged, it runs multigrid.
+#include "clone/multigrid.hpp"
 
 namespace warplens::clone {
 namespace {
 
 Launch prepare(const Job& job, Setup& setup) {
+  if (job.method == Method::converged) return prepare_multigrid_on_cpu(job, setup);
   const Field field(job, setup);
   const Launch sweeps = setup.launch([=](Run& run) {
     field.show(run, 0, job.iterations);

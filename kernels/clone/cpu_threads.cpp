@@ -1,8 +1,9 @@
 // Vector instructions, on as many cores as pay. Waking the cores costs more than a small patch's
-// whole sweep, so there each of the three channels gets a core for all of its sweeps.
+// whole sweep, so there each of the three channels gets a core for all of its sweeps. For
+// method=converged, the cores share the rows of each level of multigrid.
 #include <algorithm>
 
-#include "clone/clone.hpp"
+#include "clone/multigrid.hpp"
 #include "core/simd.hpp"
 
 namespace warplens::clone {
@@ -34,6 +35,7 @@ WARPLENS_VECTORISED void sweep_cells(const Field& field, int sweep, int begin, i
 }
 
 Launch prepare(const Job& job, Setup& setup) {
+  if (job.method == Method::converged) return prepare_multigrid_on_cpu(job, setup);
   const Field field(job, setup);
   const int channel_size = field.size() / 3;
   const int pieces = divide_up(channel_size, piece);

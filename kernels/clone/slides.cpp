@@ -1,5 +1,4 @@
 #include "clone/slides.hpp"
-#include "clone/clone.hpp"
 
 namespace warplens::clone {
 namespace {
@@ -36,16 +35,23 @@ Illustration show_mask(const Image& picture, const Patch& patch) {
               "picture's colours"};
 }
 
-Illustration show_field(const Image& picture, const Patch& patch, std::span<const float> field) {
+Illustration show_field(const Image& picture, const Patch& patch, Method method,
+                        std::span<const float> field) {
   const Size size = patch.pixels.size();
   const auto colour = [&](int x, int y, uchar4 behind) -> uchar4 {
+    if (method == Method::converged)
+      return corrected_pixel(patch.pixels.view<const uchar4>(), field.data(), x, y, behind);
     const auto level = [&](int channel) {
       return to_byte(255 * field[channel * size.area() + y * size.width + x]);
     };
     return {level(0), level(1), level(2), behind.w};
   };
-  return {.picture = draw_in_place(picture, patch, colour),
-          .caption = "With each Jacobi sweep, the picture's colour seeps further into the patch"};
+  return {
+      .picture = draw_in_place(picture, patch, colour),
+      .caption = method == Method::course
+                     ? "With each Jacobi sweep, the picture's colour seeps further into the patch"
+                     : "The picture's colour spreads into the patch, until a further step changes "
+                       "nothing"};
 }
 
 }  // namespace warplens::clone

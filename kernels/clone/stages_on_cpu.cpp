@@ -15,7 +15,13 @@ Launch with_start_and_paste_on_cpu(const Job& job, const Field& field, Launch sw
     run.stage("sweeps", [&] { sweeps(run); });
     run.stage("paste", [&] {
       std::copy_n(job.input.data, job.input.stride * job.input.height, job.output.data);
-      for (int i = 0; i < field.size(); ++i) paste_cell(job, result, i);
+      if (job.method == Method::course) {
+        for (int i = 0; i < field.size(); ++i) paste_cell(job, result, i);
+        return;
+      }
+      for (int y = 0; y < job.patch.height; ++y) {
+        for (int x = 0; x < job.patch.width; ++x) paste_pixel(job, job.patch, result, x, y);
+      }
     });
   });
 }

@@ -14,6 +14,11 @@ __global__ void paste_field(Job job, const float* values, int size) {
   if (thread_x() < size) paste_cell(job, values, thread_x());
 }
 
+__global__ void paste_corrected(Job job, ImageView<const uchar4> patch, const float* values) {
+  const int i = thread_x();
+  if (i < patch.pixel_count()) paste_pixel(job, patch, values, i % patch.width, i / patch.width);
+}
+
 }  // namespace
 
 Launch with_start_and_paste_on_gpu(const Job& job, const Field& field, Launch sweeps,
@@ -28,7 +33,12 @@ Launch with_start_and_paste_on_gpu(const Job& job, const Field& field, Launch sw
       check_cuda(cudaMemcpyAsync(job.output.data, job.input.data,
                                  job.input.stride * job.input.height * sizeof(uchar4),
                                  cudaMemcpyDeviceToDevice, run.stream));
-      paste_field<<<blocks, threads, 0, run.stream>>>(job, result, field.size());
+      if (job.method == Method::course) {
+        paste_field<<<blocks, threads, 0, run.stream>>>(job, result, field.size());
+      } else {
+        paste_corrected<<<divide_up(patch.pixel_count(), threads), threads, 0, run.stream>>>(
+            job, patch, result);
+      }
     });
   });
 }

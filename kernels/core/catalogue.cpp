@@ -62,7 +62,8 @@ void Registration::add(const char* operation, const char* file, const Traits& tr
   version.idea = traits.idea;
   version.file = (operation / path.filename()).string();
   version.block_sizes = traits.block_sizes;
-  version.steps = traits.steps,
+  version.steps = traits.steps;
+  if (traits.method != nullptr) version.method = traits.method;
   version.prepare = [=](const void* job, Setup& setup) { return invoke(prepare, job, setup); };
   if (path.extension() == ".cu") version.kind = Version::Kind::cuda;
   if (traits.library) {
@@ -88,6 +89,14 @@ void Registration::add(const char* operation, const char* file, const Traits& tr
   ladder.push_back(std::move(version));
   std::ranges::sort(ladder, {},
                     [](const Version& each) { return std::tie(each.kind, each.rung, each.name); });
+}
+
+bool Version::computes(const Arguments& arguments) const {
+  return method.empty() || method == find_operation(operation).method_of(arguments);
+}
+
+Arguments Version::with_own_method(const Arguments& given) const {
+  return find_operation(operation).preferring(method, given);
 }
 
 Tolerance Version::tolerance(size_t output) const {

@@ -41,6 +41,7 @@ struct Version {
   BlockSizes block_sizes;
   std::vector<std::string> stage_choices;
   Steps steps = Steps::hidden;
+  std::string method;  ///< The only one that it computes. Empty for all.
   std::function<Launch(const void* job, Setup& setup)> prepare;
   /// Null for one that ships. Otherwise it runs only in a worker, and has no `prepare` elsewhere.
   std::shared_ptr<const OwnKernel> own;
@@ -51,6 +52,10 @@ struct Version {
   /// It then waits for the GPU as it likes, and cannot be captured or queued up.
   [[nodiscard]] bool is_homework() const { return own && !own->problem_set.empty(); }
   [[nodiscard]] bool needs_gpu() const { return kind != Kind::cpu; }
+  /// Whether it computes the method that these arguments, which may be incomplete, ask for.
+  [[nodiscard]] bool computes(const Arguments& arguments) const;
+  /// The given arguments with its own method, if it has one and they ask for no other.
+  [[nodiscard]] Arguments with_own_method(const Arguments& given) const;
   /// For the operation's output of this index.
   [[nodiscard]] Tolerance tolerance(size_t output = 0) const;
   [[nodiscard]] bool allows_block_size(int threads) const;

@@ -2,6 +2,7 @@
 // that description alone.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct Output {
   std::string name;
   Format format = Format::rgba8;
   Tolerance tolerance = {};
-  /// Null where the output has the size of the input.
+  /// Null where the output has the size of the input. No pixels at all make it an empty array.
   Size (*size)(Size input, const Arguments& arguments) = nullptr;
   /// Only its leading values are written, as many as the operation's first output says.
   bool counted_by_first = false;
@@ -44,6 +45,20 @@ struct Binding {
   [[nodiscard]] const T& argument(const std::string& name) const {
     return std::get<T>(arguments.at(name));
   }
+};
+
+/// A red pupil that was found, in pixels of the picture.
+struct Eye {
+  double x = 0;
+  double y = 0;
+  double diameter = 0;
+  bool is_fixed = true;  ///< Or else the user chose to keep it.
+};
+
+/// What a filter has to tell the user about its result.
+struct Summary {
+  std::string text = {};  ///< A sentence or two, or nothing.
+  std::optional<std::vector<Eye>> eyes = {};
 };
 
 struct Operation {
@@ -89,6 +104,19 @@ struct Operation {
   /// One step of a version that has Steps. `before` is empty for the first.
   Illustration (*show_step)(const Inspection& run, const Words& now, const Words& before) = nullptr;
 
+  /// The outputs lie on the device that made them.
+  Summary (*summarise)(const std::vector<Image>& outputs, const Arguments& arguments) = nullptr;
+  /// The method with which new work in the window starts, where that is not the default.
+  std::string recommended_method = {};
+
+  /// The value of `method`, or nothing if it has no such parameter. Where none is given, a given
+  /// parameter that belongs to another method than the default chooses that one.
+  [[nodiscard]] std::string method_of(const Arguments& given) const;
+  /// The given arguments with a method, unless that is empty or they ask for another.
+  [[nodiscard]] Arguments preferring(const std::string& method, Arguments given) const;
+  [[nodiscard]] Arguments for_new_work(const Arguments& given) const {
+    return preferring(recommended_method, given);
+  }
   /// Throws UsageError if there is none of that name.
   [[nodiscard]] const Parameter& parameter(std::string_view parameter_name) const;
   /// The given arguments, validated, with defaults for the rest.

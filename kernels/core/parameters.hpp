@@ -18,10 +18,13 @@ struct Point {
   bool operator==(const Point&) const = default;
 };
 
-using Value = std::variant<int, double, std::string, Image, Point>;
+using Points = std::vector<Point>;
+using Value = std::variant<int, double, std::string, Image, Point, Points>;
+
+inline constexpr int most_points = 64;
 
 struct Parameter {
-  enum class Type : uint8_t { integer, real, choice, image, point };
+  enum class Type : uint8_t { integer, real, choice, image, point, points };
 
   std::string name;
   Type type = Type::integer;
@@ -34,7 +37,10 @@ struct Parameter {
   std::string help;
   std::string drag_hint = {};         ///< For a point or an image that is taken from the picture.
   std::string enlarged_warning = {};  ///< For when the work size has enlarged the picture.
+  /// The values of the parameter `method` under which it has an effect. Empty for all.
+  std::vector<std::string> methods = {};
 
+  [[nodiscard]] bool applies_to(std::string_view method) const;
   /// Reads any but an image. Throws UsageError unless the value is legal.
   [[nodiscard]] Value parse(std::string_view text) const;
   /// Throws UsageError unless the value is legal.

@@ -122,6 +122,8 @@ struct Launch {
   void operator()(Run& run) const { call(closure, run); }
 };
 
+enum class Processor : uint8_t { one_core, all_cores, gpu };
+
 /// The untimed part of a version. All that it hands out lives until the last run has ended.
 class Setup {
  public:
@@ -130,6 +132,9 @@ class Setup {
 
   /// Threads a block: the user's choice among the version's legal sizes.
   [[nodiscard]] virtual int block_size() const = 0;
+
+  /// For a stage that all versions share: where the version that it serves does its work.
+  [[nodiscard]] virtual Processor processor() const = 0;
 
   /// Memory on the job's device. It holds rubbish at the start of every run.
   template <class T>
@@ -180,10 +185,15 @@ class Setup {
     return Launch::of(keep<Work>(work));
   }
 
-  /// Sets up another operation as a part of this one, in the version chosen for it.
+  /// Sets up another operation as a part of this one, in the version chosen for it. A job that is
+  /// made of several sets them up itself.
   template <class Job>
   Launch prepare(const Job& job) {
-    return prepare_version(Job::operation, &job);
+    if constexpr (requires { job.prepare_parts(*this); }) {
+      return job.prepare_parts(*this);
+    } else {
+      return prepare_version(Job::operation, &job);
+    }
   }
 
   /// Fixes the version that `prepare` takes for an operation from here on.
@@ -233,6 +243,8 @@ struct Traits {
   Steps steps = Steps::hidden;
   bool library = false;   ///< A peer: NVIDIA's code, here to be measured against.
   int library_slack = 0;  ///< What a peer's coarser rounding adds to the picture's tolerance.
+  /// The only value of the parameter `method` that it computes. Null for all of them.
+  const char* method = nullptr;
 };
 
 /// Defining one of these adds a version to the catalogue. Its file's name gives the rest:

@@ -132,12 +132,12 @@ Launch prepare(const Job& job, Setup& setup) {
       peaks ? prepare_peaks(job, list, setup) : prepare_course(job, list, setup);
   return setup.launch([=](Run& run) {
     run.stage("match", [&] { match(run); });
-    run.stage("select", [&] {
+    const auto select = [&] {
       run.zero(counts);
       make_list(run);
       pick_places<<<1, threads, 0, run.stream>>>(list, job.repair.count, places);
-    });
-    run.stage("repair", [&] {
+    };
+    choose_and_mend(job, run, "select", select, [&] {
       copy_picture(job, run);
       mend_places<<<job.repair.count, threads, 0, run.stream>>>(job, places);
     });

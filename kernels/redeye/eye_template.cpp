@@ -34,6 +34,21 @@ Image draw_eye(int pupil_size) {
   return image;
 }
 
+Image draw_redness_disc() {
+  constexpr int side = 2 * pyramid_pupil - 1;
+  constexpr int centre = side / 2;
+  Image image({side, side}, Format::rgba8);
+  for (int i = 0; i < side * side; ++i) {
+    const int x = i % side;
+    const int y = i / side;
+    const auto distance = static_cast<float>(std::hypot(x - centre, y - centre));
+    const uint8_t level =
+        to_byte(distance == 0 ? 153 : 255 * ((pyramid_pupil + 1) / 2.0F - distance));
+    image.view<uchar4>().at(x, y) = {level, level, level, 255};
+  }
+  return image;
+}
+
 Pupil find_pupil(ImageView<const uchar4> eye) {
   int red_area = 0;
   int sum_dx = 0;

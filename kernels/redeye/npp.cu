@@ -22,8 +22,13 @@ __global__ void split_channels(ImageView<const uchar4> input, ImageView<uint8_t>
 __global__ void multiply_channels(const float* correlations, ImageView<float> scores) {
   const int i = thread_x(), count = scores.pixel_count();
   if (i >= count) return;
-  const float score = correlations[i] * correlations[count + i] * correlations[2 * count + i];
-  scores.data[i] = isfinite(score) ? score : 0;
+  float score = 1;
+  for (int channel = 0; channel < 3; ++channel) {
+    // For a flat window NPP divides by nothing, and gives NaN or a huge number.
+    const float value = correlations[size_t(channel) * count + i];
+    score *= fabsf(value) < 2 ? value : 0;
+  }
+  scores.data[i] = score;
 }
 
 ImageView<uint8_t> scratch_planes(Setup& setup, int width, int height) {

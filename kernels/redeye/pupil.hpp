@@ -1,6 +1,7 @@
 // What counts as a red eye, and how one is mended. The CPU and the GPU share these rules.
 #pragma once
 
+#include "redeye/pyramid.hpp"
 #include "redeye/redeye.hpp"
 
 namespace warplens::redeye {
@@ -75,6 +76,29 @@ __host__ __device__ float red_share(ImageView<const uchar4> image, int x, int y,
   return static_cast<float>(Team::sum(red)) / static_cast<float>(Team::sum(all));
 }
 
+/// For `auto`: the mean redness of a pupil-sized disc in a pyramid's sheet, and how far that is
+/// above the ring around it.
+struct RedDisc {
+  int redness;
+  int contrast;
+};
+
+template <class Team>
+__host__ __device__ RedDisc measure_disc(ImageView<const uchar4> sheet, int x, int y) {
+  constexpr int reach = 5, side = 2 * reach + 1, disc_pixels = 21, ring_pixels = 52;
+  int disc = 0;
+  int ring = 0;
+  for (int i = Team::member(); i < side * side; i += Team::size) {
+    const int dx = i % side - reach;
+    const int dy = i / side - reach;
+    const int square = dx * dx + dy * dy;
+    if (square <= 5) disc += sheet.clamped(x + dx, y + dy).x;
+    if (square >= 13 && square <= 26) ring += sheet.clamped(x + dx, y + dy).x;
+  }
+  disc = Team::sum(disc) / disc_pixels;
+  return {disc - redness_of_grey, disc - Team::sum(ring) / ring_pixels};
+}
+
 /// For `peaks`: a quick test of the pixel of this index, which rules out nearly all.
 __host__ __device__ inline bool may_be_eye(const Job& job, int index) {
   if (job.scores.data[index] <= job.repair.threshold) return false;
@@ -90,6 +114,10 @@ __host__ __device__ bool is_eye(const Job& job, int index) {
   const Pupil pupil = job.repair.pupil;
   const int x = index % job.input.width;
   const int y = index / job.input.width;
+  if (job.repair.only_lists()) {
+    const RedDisc disc = measure_disc<Team>(job.input, x, y);
+    return disc.redness >= 32 && disc.contrast >= 20;
+  }
   return red_share<Team>(job.input, x + pupil.dx, y + pupil.dy, pupil.size, 0, 4) >= 0.5F &&
          red_share<Team>(job.input, x + pupil.dx, y + pupil.dy, pupil.size, pupil_margin, 10) <
              0.0625F &&
@@ -102,8 +130,18 @@ __host__ __device__ inline int mend_reach(const Repair& repair) {
 }
 
 /// Mends the pixel at an offset from a place, if the method says so. The new red comes from green
-/// and blue alone, so places may overlap and be mended in any order.
+/// and blue alone, so places may overlap and be mended in any order. For `auto`, it only lists
+/// the place.
 __host__ __device__ inline void mend(const Job& job, int place, int dx, int dy) {
+  if (job.repair.only_lists()) {
+    if (dx != 0 || dy != 0) return;
+#ifdef __CUDA_ARCH__
+    job.repair.found[atomicAdd(job.repair.found_count, 1)] = place;
+#else
+    job.repair.found[(*job.repair.found_count)++] = place;
+#endif
+    return;
+  }
   const bool course = job.repair.method == Method::course;
   const int x = place % job.input.width + dx + (course ? 0 : job.repair.pupil.dx);
   const int y = place / job.input.width + dy + (course ? 0 : job.repair.pupil.dy);

@@ -38,6 +38,12 @@ struct Repair {
   int count = 0;
   float threshold = 0;
   Pupil pupil;
+  /// For `auto`, whose input is a pyramid's redness (search.hpp). Its places are listed here, in
+  /// any order, and not yet mended.
+  int* found = nullptr;
+  int* found_count = nullptr;
+
+  __host__ __device__ bool only_lists() const { return found != nullptr; }
 };
 
 struct Job {
@@ -87,6 +93,18 @@ __host__ __device__ inline unsigned sort_key(float score) {
   unsigned bits = 0;
   if (score != 0) memcpy(&bits, &score, sizeof bits);  // -0 and +0 are equal.
   return score < 0 ? ~bits : bits | 0x80000000U;
+}
+
+/// Times the listing or the mending of the best places. The listing is a part of choosing them, and
+/// `auto` has a repair of its own later on.
+template <class Choose, class Mend>
+void choose_and_mend(const Job& job, Run& run, const char* stage, const Choose& choose,
+                     const Mend& mend) {
+  run.stage(stage, [&] {
+    choose();
+    if (job.repair.only_lists()) mend();
+  });
+  if (!job.repair.only_lists()) run.stage("repair", mend);
 }
 
 /// The match of the tensor rung, which the rung above it keeps.

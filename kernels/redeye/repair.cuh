@@ -33,6 +33,7 @@ __device__ inline void mend_with_block(const Job& job, int place) {
 
 /// The output starts as the input.
 inline void copy_picture(const Job& job, Run& run) {
+  if (job.repair.only_lists()) return;
   check_cuda(cudaMemcpyAsync(job.output.data, job.input.data,
                              job.input.stride * job.input.height * sizeof(uchar4),
                              cudaMemcpyDeviceToDevice, run.stream));

@@ -1,5 +1,8 @@
 // The sort and repair stages of the CPU versions.
 #include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
 
 #include "redeye/pupil.hpp"
 #include "sort/sort.hpp"
@@ -28,9 +31,24 @@ void repair(const Job& job, const unsigned* ranking, Run& run) {
   }
 }
 
+/// For `auto`. A pyramid has too many scores for a CPU to sort, so only its red peaks are sorted.
+void list_best_places(const Job& job, Run& run) {
+  std::vector<std::pair<float, int>> peaks;
+  for (int place = 0; place < job.input.pixel_count(); ++place) {
+    if (place % (1 << 20) == 0) run.stop_if_cancelled();
+    if (may_be_eye(job, place) && is_eye<Alone>(job, place))
+      peaks.emplace_back(job.scores.data[place], place);
+  }
+  std::ranges::sort(peaks, std::greater());
+  peaks.resize(std::min<size_t>(peaks.size(), job.repair.count));
+  for (const auto& [score, place] : peaks) mend(job, place, 0, 0);
+}
+
 }  // namespace
 
 Launch prepare_sort_and_repair_on_cpu(const Job& job, Setup& setup) {
+  if (job.repair.only_lists())
+    return setup.launch([=](Run& run) { run.stage("sort", [&] { list_best_places(job, run); }); });
   const int count = job.input.pixel_count();
   const sort::Pairs<unsigned> pairs = sort::scratch_pairs(setup, count);
   const sort::Pairs<unsigned> sorted = sort::scratch_pairs(setup, count);

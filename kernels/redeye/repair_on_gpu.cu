@@ -58,11 +58,11 @@ Launch prepare_sort_and_repair_on_gpu(const Job& job, Setup& setup) {
   const Span<unsigned> eye_count = setup.scratch<unsigned>(1);
 
   return setup.launch([=](Run& run) {
-    run.stage("sort", [&] {
+    const auto sort = [&] {
       make_pairs<<<blocks, threads, 0, run.stream>>>(job.scores.data, count, pairs);
       sort_pairs(run);
-    });
-    run.stage("repair", [&] {
+    };
+    choose_and_mend(job, run, "sort", sort, [&] {
       copy_picture(job, run);
       if (job.repair.method == Method::course) {
         mend_best_scores<<<places, threads, 0, run.stream>>>(job, sorted.values);

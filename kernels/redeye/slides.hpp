@@ -1,8 +1,11 @@
 #pragma once
 
-#include "core/inspection.hpp"
+#include "core/operation.hpp"
 
 namespace warplens::redeye {
+
+/// Reads the output "eyes", wherever it lies.
+std::vector<Eye> eyes_in(const Image& output);
 
 std::vector<Slide> show_stages(const Inspection& run);
 

@@ -31,6 +31,22 @@ std::vector<Slide> show_stages(const Inspection& run) {
                 .x_start = std::isfinite(range.lowest) ? range.lowest : 0};
   };
 
+  Illustration curve{
+      .plot = over_bins("darker pixels", Plot::Style::line, "darker pixels"),
+      .caption = "The cumulative curve: steepest where pixels are many, so they get the contrast"};
+  if (run.exposed.contains("gains")) {
+    curve.plot.y_label = "stops above the darkest";
+    curve.plot.values.clear();
+    const auto gains = view_as<Gain>(run.exposed.at("gains"));
+    for (const Gain& gain : gains) {
+      const auto share = static_cast<double>(curve.plot.values.size()) / curve_pieces;
+      curve.plot.values.push_back(std::log2(double{gain.start} / gains[0].start) +
+                                  share * extent * std::log2(10.0));
+    }
+    curve.caption =
+        "The cumulative curve with a ceiling on its slope, so that contrast is never exaggerated";
+  }
+
   const int step = slide_step(size);
   const auto in_colour = [&](int x, int y) { return false_colour(share_at(x, y)); };
   return {
@@ -45,10 +61,7 @@ std::vector<Slide> show_stages(const Inspection& run) {
       {"histogram",
        {.plot = over_bins("counts", Plot::Style::bars, "pixels"),
         .caption = "How many pixels fall in each bin of that range"}},
-      {"scan",
-       {.plot = over_bins("darker pixels", Plot::Style::line, "darker pixels"),
-        .caption =
-            "The cumulative curve: steepest where pixels are many, so they get the contrast"}},
+      {"scan", curve},
       {"map", {.picture = run.outputs[0], .caption = "Each pixel's light, read off that curve"}}};
 }
 

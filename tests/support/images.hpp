@@ -92,6 +92,16 @@ inline auto versions(std::string_view operation, bool with_peers = false) {
   return testing::ValuesIn(chosen);
 }
 
+/// Our own versions that compute one method of an operation.
+inline auto versions_of_method(std::string_view operation, const std::string& method) {
+  std::vector<const Version*> chosen;
+  for (const Version& version : versions_of(operation)) {
+    if (version.kind != Version::Kind::library && version.computes({{"method", method}}))
+      chosen.push_back(&version);
+  }
+  return testing::ValuesIn(chosen);
+}
+
 inline std::string version_name(const testing::TestParamInfo<const Version*>& info) {
   std::string name = info.param->operation + '_' + info.param->name;
   std::ranges::replace(name, '-', '_');

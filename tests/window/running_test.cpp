@@ -68,9 +68,11 @@ TEST_F(WindowRunning, TheWorkSizeResamples) {
 }
 
 TEST_F(WindowRunning, ARunOfMinutesNeitherFreezesItNorHoldsUpTheNext) {
-  start();
+  start({.files = {},
+         .device = {},
+         .step = Step{"redeye", "best", {{"eye_size", 17}}},
+         .window_size = {}});
   click("size/4K");
-  click("filter/redeye");
   press("1");
   const gui::Rectangle slider = place_of("parameter/eye_size");
   drag((slider.min + slider.max) / 2, slider.max + ImVec2(20, -5));
@@ -126,7 +128,10 @@ TEST_F(WindowRunning, CompareAllTimesThePictureItselfWhereThereIsNoRecord) {
 }
 
 TEST_F(WindowRunning, ABoxAroundAnEyeBecomesTheTemplate) {
-  start();
+  start({.files = {},
+         .device = {},
+         .step = Step{"redeye", "best", {{"eye_size", 17}}},
+         .window_size = {}});
   click("samples");
   click("sample/Red eyes, painted in");
   settle();

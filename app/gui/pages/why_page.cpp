@@ -46,8 +46,8 @@ Answer<Study> on_a_gpu(const PageContext& context, const std::string& name,
 Answer<Study> amdahl(const PageContext& context) {
   const Subject& subject = context.subject;
   if (context.playground->is_simulated())
-    return recorded(context,
-                    std::format("amdahl/{}/{}", subject.step.operation, subject.step.version));
+    return recorded(context, std::format("amdahl/{}/{}", studies::recorded_name_of(subject.step),
+                                         subject.step.version));
   std::vector<studies::StageShare> stages;
   for (const TimingHistory::Stage& stage : context.playground->history().stages())
     stages.push_back({stage.name, stage.times.median(), stage.version != nullptr});
@@ -64,13 +64,14 @@ bool is_quiet(const PageContext& context) {
 std::vector<Answer<Study>> ask_for_studies(const PageContext& context, std::string_view topic) {
   const Subject subject = context.subject;
   const Scene& scene = context.playground->scene;
-  const std::string& operation = subject.step.operation;
+  const std::string operation = studies::recorded_name_of(subject.step);
   // The picture at its whole size, whatever the simulator made of it.
   const Subject whole{context.playground->documents.current().working, scene.step(), {}};
   // These are of the GPU, so its best version stands in for one of the CPU's.
-  const Step step = subject.version().needs_gpu()
-                        ? subject.step
-                        : resolve({operation, "best", subject.step.arguments}, Device::simulator());
+  const Step step =
+      subject.version().needs_gpu()
+          ? subject.step
+          : resolve({subject.step.operation, "best", subject.step.arguments}, Device::simulator());
   if (topic == "blocks") {
     const Step swept = studies::step_to_sweep(step);
     return {on_a_gpu(context, std::format("blocks/{}/{}", operation, swept.version), subject.key(),

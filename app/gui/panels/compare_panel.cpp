@@ -81,7 +81,7 @@ void draw_bars_of(const std::vector<Entry>& entries) {
 std::string describe_record(const Record& record) {
   return std::format(
       "Hollow bars were recorded on an {}, {}. Solid bars are this CPU on the same "
-      "work: {}×{} of random data, default settings.",
+      "work: {}×{} of random data, at the method's default settings.",
       record.card, record.date, record.size.width, record.size.height);
 }
 

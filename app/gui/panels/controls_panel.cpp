@@ -3,6 +3,7 @@
 
 #include "engine/resolve.hpp"
 #include "gui/panels/file_dialog.hpp"
+#include "gui/panels/lasso_dialog.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 #include "workshop/kernel_sources.hpp"
@@ -54,6 +55,36 @@ void draw_image_parameter(Playground& playground, FileDialog& dialog, const Para
   }
 }
 
+/// For an image that is pasted.
+void draw_lasso_button(const Desk& desk, const Parameter& parameter) {
+  field_label("");
+  const bool clicked = ImGui::Button("Lasso from a photo…", {-FLT_MIN, 0});
+  explain("lasso", "Open a second photo, and draw around the part that you want to paste");
+  if (!clicked) return;
+  const auto paste =
+      std::bind_front(&Playground::paste, &desk.playground,
+                      std::cref(desk.playground.scene.operation()), std::cref(parameter));
+  Documents& documents = desk.playground.documents;
+  desk.dialog.ask_to_open(FileDialog::images("Open the photo to take a part from"),
+                          documents.current().file,
+                          [&documents, &lasso = desk.lasso, paste](const auto& file) {
+                            documents.read(file, [&, paste](const Image& photo) {
+                              lasso.open(photo, documents.current().working.size(), paste);
+                            });
+                          });
+}
+
+void draw_clicks(Scene& scene, const Parameter& parameter, const Points& clicks) {
+  if (clicks.empty()) {
+    text(parameter.drag_hint, colours::accent);
+  } else if (ImGui::Button(
+                 std::format("{}: clear##{}", counted(clicks.size(), "click"), parameter.name)
+                     .c_str(),
+                 {-FLT_MIN, 0})) {
+    scene.set_argument(parameter.name, Points());
+  }
+}
+
 void draw_parameter(Playground& playground, FileDialog& dialog, const Parameter& parameter,
                     const Value& value) {
   Scene& scene = playground.scene;
@@ -90,6 +121,7 @@ void draw_parameter(Playground& playground, FileDialog& dialog, const Parameter&
                (&parameter == scene.dragged_parameter() ? ": " + parameter.drag_hint : ""),
            colours::accent);
       break;
+    case Parameter::Type::points: draw_clicks(scene, parameter, std::get<Points>(value)); break;
     case Parameter::Type::image:
       draw_image_parameter(playground, dialog, parameter, std::get<Image>(value));
       break;
@@ -210,13 +242,16 @@ void draw_controls(const Desk& desk) {
   draw_operations(scene);
   const Step step = scene.step();
   for (const Parameter& parameter : scene.operation().parameters) {
+    if (!parameter.applies_to(scene.method())) continue;
     draw_parameter(playground, desk.dialog, parameter, step.arguments.at(parameter.name));
+    if (parameter.stand_in != nullptr) draw_lasso_button(desk, parameter);
   }
   draw_work_size(playground.documents);
   const Document& document = playground.documents.current();
   const bool is_enlarged = document.working.size().area() > 2 * document.original.size().area();
   for (const Parameter& parameter : scene.operation().parameters) {
-    if (!is_enlarged || parameter.enlarged_warning.empty()) continue;
+    if (!is_enlarged || parameter.enlarged_warning.empty() || !parameter.applies_to(scene.method()))
+      continue;
     const FontScope font(FontScope::small);
     wrapped_text(parameter.enlarged_warning, colours::warm);
   }

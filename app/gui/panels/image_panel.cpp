@@ -4,6 +4,7 @@
 #include <cmath>
 #include <format>
 
+#include "gui/panels/eye_rings.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets.hpp"
 #include "io/resample.hpp"
@@ -75,6 +76,7 @@ void ImagePanel::draw(Playground& playground) {
                      canvas.corner, canvas.corner + canvas.size);
     drawing.ChannelsMerge();
     draw_pixel_values(playground, canvas);
+    draw_eye_rings(playground, canvas);
     draw_captions(playground, canvas);
   }
   draw_simulation_progress(playground, canvas);
@@ -112,6 +114,11 @@ void ImagePanel::follow_mouse(Playground& playground, const Canvas& canvas) {
   if (drag_ == Drag::box) follow_box(playground, canvas, mouse);
   if (drag_ == Drag::wipe || (on_wipe && drag_ == Drag::none))
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  const bool was_click =
+      ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+      io.MouseDragMaxDistanceSqr[0] < io.MouseDragThreshold * io.MouseDragThreshold;
+  if (drag_ == Drag::pan && was_click && shows_eyes(playground))
+    click_eye(playground, canvas, view.to_image(mouse));
   if (!ImGui::IsItemActive()) drag_ = Drag::none;
 
   constexpr float zoom_step = 1.25F;

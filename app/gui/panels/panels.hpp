@@ -39,6 +39,8 @@ void draw_devices(Playground& playground);
 /// Names and values, in so many columns of each.
 void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts, int across);
 void draw_status_bar(Playground& playground, const std::string& pixel_readout);
+/// What the filter says of its result, and a sample that suits it if the picture does not.
+void draw_remarks(Playground& playground, ImVec2 foot, float width);
 /// The notice, or why there is no result, over the panels and above `foot`.
 void draw_message(Playground& playground, ImVec2 foot, float width);
 

@@ -11,6 +11,10 @@ std::vector<Step> steps_before(const Scene& scene) {
   return steps;
 }
 
+Arguments method_of(const Scene& scene) {
+  return scene.method().empty() ? Arguments{} : Arguments{{"method", scene.method()}};
+}
+
 }  // namespace
 
 void Comparison::start(const Scene& scene, const Image& input) {
@@ -18,15 +22,18 @@ void Comparison::start(const Scene& scene, const Image& input) {
   input_ = input;
   entries_.clear();
   const std::string& operation = scene.operation().name;
-  record_ = record_of(operation);
+  record_ = record_of(operation, method_of(scene));
   if (scene.device().is_gpu() || record_->microseconds.empty()) record_.reset();
   for (const Version& version : versions_of(operation)) entries_.push_back(entry_for(version));
 }
 
 Comparison::Entry Comparison::entry_for(const Version& version) const {
   Entry entry{.version = &version};
-  if (scene_.device().is_gpu() || !version.needs_gpu()) {
-    entry.waiting = record_ ? Step{version.operation, version.name} : scene_.step_for(version);
+  if (!version.computes(scene_.step().arguments)) {
+    entry.why_not = "it computes only method=" + version.method;
+  } else if (scene_.device().is_gpu() || !version.needs_gpu()) {
+    entry.waiting = record_ ? Step{version.operation, version.name, method_of(scene_)}
+                            : scene_.step_for(version);
   } else if (!record_ || version.own) {
     entry.why_not = "only a GPU can time it";
   } else if (record_->microseconds.contains(version.name)) {

@@ -31,6 +31,9 @@ void Playground::on_opened(const std::string& operation, const Arguments& argume
   view.exposure = 0;
   for (const auto& [owner, name] : std::exchange(taken_from_picture_, {}))
     scene.clear_image(owner, name);
+  // Those of the command line are for the first picture.
+  if (std::exchange(clicked_size_, documents.current().working.size()) != Size{})
+    scene.change_clicks([](Points& clicks) { clicks.clear(); });
   if (std::exchange(keep_operation, false) || operation.empty() || scene.length() > 1) return;
   scene.choose_operation(operation);
   for (const auto& [name, value] : arguments) scene.set_argument(name, value);
@@ -40,6 +43,7 @@ void Playground::open(const SavedScene& saved) {
   documents.open(saved, [this, saved] {
     keep_operation = false;
     taken_from_picture_.clear();
+    clicked_size_ = documents.current().working.size();
     scene.adopt_chain(saved.chain, saved.selected);
     navigation = saved.navigation;
     view.mode = saved.framing.mode;
@@ -77,6 +81,23 @@ void Playground::load_argument(const Operation& operation, const Parameter& para
   });
 }
 
+void Playground::paste(const Operation& operation, const Parameter& parameter, const Image& patch) {
+  try {
+    parameter.validate(patch);
+  } catch (const UsageError& error) {
+    notice.fail(error.what());
+    return;
+  }
+  scene.set_argument(operation.name, parameter.name, patch);
+  const Size picture = documents.current().working.size();
+  for (const Parameter& place : operation.parameters) {
+    if (place.type == Parameter::Type::point)
+      scene.set_argument(operation.name, place.name,
+                         Point{(picture.width - patch.size().width) / 2,
+                               (picture.height - patch.size().height) / 2});
+  }
+}
+
 void Playground::take_from_picture(const Parameter& parameter, const Image& part) {
   scene.set_argument(parameter.name, part);
   taken_from_picture_[scene.operation().name] = parameter.name;
@@ -92,8 +113,21 @@ void Playground::save_if_ready() {
   }
 }
 
+void Playground::follow_work_size() {
+  const Size size = documents.current().working.size();
+  const Size before = std::exchange(clicked_size_, size);
+  if (before == size || before == Size{}) return;
+  scene.change_clicks([&](Points& clicks) {
+    for (Point& click : clicks) {
+      click = {static_cast<int>((click.x + 0.5) * size.width / before.width),
+               static_cast<int>((click.y + 0.5) * size.height / before.height)};
+    }
+  });
+}
+
 void Playground::take_results() {
   documents.update();
+  follow_work_size();
   for (const BackgroundEngine::Delivery& delivery : engine_.collect()) receive(delivery);
   simulation_progress_.reset();
   if (is_behind() && submitted_.device.is_simulator()) simulation_progress_ = engine_.progress();
@@ -252,11 +286,12 @@ void Playground::receive_result(Ticket ticket, const Report& report) {
   if (!report.done()) return;
   const StepReport& step = report.steps.back();
   // A wipe says little where the pixels have moved, and hides half of a patch that is being
-  // dragged.
+  // dragged, or one eye of two.
   if (view.mode == View::Mode::wipe &&
       (run_.empty() || run_.back().step.operation != step.step.operation)) {
     if (std::ranges::count(find_operation(step.step.operation).parameters, Parameter::Type::point,
-                           &Parameter::type) > 0)
+                           &Parameter::type) > 0 ||
+        step.summary.eyes)
       view.mode = View::Mode::result;
     if (step.picture.size() != report.steps[0].size) view.mode = View::Mode::side_by_side;
   }

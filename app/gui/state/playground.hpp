@@ -60,6 +60,8 @@ class Playground {
   void save(const std::filesystem::path& file) { pending_save_ = file; }
   void load_argument(const Operation& operation, const Parameter& parameter,
                      const std::filesystem::path& file);
+  /// Sets an image parameter, and puts it in the middle of the picture.
+  void paste(const Operation& operation, const Parameter& parameter, const Image& patch);
   /// Sets an image parameter to a part of the picture, until another picture is opened.
   void take_from_picture(const Parameter& parameter, const Image& part);
 
@@ -123,6 +125,7 @@ class Playground {
   };
 
   void on_opened(const std::string& operation, const Arguments& arguments);
+  void follow_work_size();
   void save_if_ready();
   Work wanted_work();
   [[nodiscard]] Request make_request(bool live) const;
@@ -153,6 +156,7 @@ class Playground {
   std::vector<sim::Finding> findings_;
   std::filesystem::path pending_save_;
   std::map<std::string, std::string> taken_from_picture_;  ///< Parameters, by operation.
+  Size clicked_size_;  ///< Of the picture to which the scene's clicks refer.
   std::optional<double> simulation_progress_;
   TimingHistory history_;
   std::deque<StepReport> earlier_runs_;

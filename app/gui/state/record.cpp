@@ -15,6 +15,7 @@ bool is_recorded_as(const nlohmann::json& recorded, const Value& value) {
   if (const auto* words = std::get_if<std::string>(&value)) return recorded == *words;
   if (const auto* point = std::get_if<Point>(&value))
     return recorded == nlohmann::json::array({point->x, point->y});
+  if (const auto* points = std::get_if<Points>(&value)) return points->empty();
   return std::get<Image>(value).empty();
 }
 
@@ -35,10 +36,14 @@ Record record_of(const std::string& operation, const Arguments& arguments) {
                 .date = benchmark.at("date"),
                 .size = {1920, 1080},
                 .has_these_arguments = std::ranges::any_of(results, is_wanted)};
-  // An operation's first work is at its defaults, and a work ends where a version comes again.
+  const auto has_the_method =
+      [&, method = find_operation(operation).method_of(wanted)](const nlohmann::json& result) {
+        return result.at("operation") == operation &&
+               result.at("parameters").value("method", "") == method;
+      };
+  // A method's first work is at its defaults, and a work ends where a version comes again.
   for (const auto& result : results) {
-    if (record.has_these_arguments ? !is_wanted(result) : result.at("operation") != operation)
-      continue;
+    if (!(record.has_these_arguments ? is_wanted(result) : has_the_method(result))) continue;
     if (!record.microseconds.emplace(result.at("version"), result.at("median_us")).second) break;
     record.size = {result.at("width"), result.at("height")};
     record.copy_gigabytes_per_second = result.at("copy_gb_per_s");

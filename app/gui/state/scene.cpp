@@ -50,6 +50,16 @@ void Scene::clear_image(const std::string& operation, const std::string& paramet
   for (Link& link : links_) link.choices_for(operation).arguments.erase(parameter);
 }
 
+void Scene::change_clicks(const std::function<void(Points&)>& change) {
+  for (Link& link : links_) {
+    for (auto& [operation, step] : link.choices) {
+      for (auto& [name, value] : step.arguments) {
+        if (auto* clicks = std::get_if<Points>(&value)) change(*clicks);
+      }
+    }
+  }
+}
+
 bool Scene::can_move(int direction) const {
   const size_t other = selected_ + direction;
   return other < links_.size() && links_[other].makes_picture() &&
@@ -71,6 +81,9 @@ std::vector<Step> Scene::chosen_steps() const {
   std::vector<Step> steps;
   for (const Link& link : links_) {
     Step& step = steps.emplace_back(link.chosen());
+    if (step.version != best_version &&
+        !find_version(step.operation, step.version).computes(step.arguments))
+      step.version = best_version;
     const Version& version = step.version == best_version
                                  ? version_of(step)
                                  : find_version(step.operation, step.version);
@@ -88,6 +101,7 @@ bool Scene::needs_gpu() const {
 void Scene::adopt(const Step& step) {
   choose_operation(step.operation);
   choices() = step;
+  choices().arguments = arguments_of(step);
   std::erase_if(choices().stage_versions,
                 [](const auto& choice) { return choice.second == best_version; });
   // With a stage chosen, the best version is the best that has that stage.
@@ -97,6 +111,7 @@ void Scene::adopt(const Step& step) {
 void Scene::choose_version(const Version& version) {
   choices().version = version.name;
   choices().block_size = 0;
+  if (!version.method.empty()) set_argument("method", version.method);
 }
 
 void Scene::choose_stage_version(const std::string& stage, const std::string& version) {
@@ -107,16 +122,18 @@ void Scene::set_argument(const std::string& operation, const std::string& name, 
   links_[selected_].choices_for(operation).arguments[name] = std::move(value);
 }
 
+bool Scene::keeps_places() const {
+  return std::ranges::all_of(std::span(links_).subspan(selected_ + 1), [](const Link& later) {
+    return later.makes_picture() && find_operation(later.operation).outputs[0].size == nullptr;
+  });
+}
+
 const Parameter* Scene::dragged_parameter() const {
-  // Once a later step has moved the pixels, a place on the screen is none of this step's.
-  for (const Link& later : std::span(links_).subspan(selected_ + 1)) {
-    if (!later.makes_picture() || find_operation(later.operation).outputs[0].size != nullptr)
-      return nullptr;
-  }
-  const std::vector<Parameter>& parameters = operation().parameters;
+  if (!keeps_places()) return nullptr;
   for (const Parameter::Type type : {Parameter::Type::point, Parameter::Type::image}) {
-    const auto found = std::ranges::find(parameters, type, &Parameter::type);
-    if (found != parameters.end()) return &*found;
+    for (const Parameter& parameter : operation().parameters) {
+      if (parameter.type == type && parameter.applies_to(method())) return &parameter;
+    }
   }
   return nullptr;
 }
@@ -124,9 +141,10 @@ const Parameter* Scene::dragged_parameter() const {
 const Version& Scene::version_of(const Step& chosen) const {
   if (chosen.version != best_version) {
     const Version& named = find_version(chosen.operation, chosen.version);
-    if (why_not_on(device_for(named), named).empty()) return named;
+    if (why_not_on(device_for(named), named).empty() && named.computes(chosen.arguments))
+      return named;
   }
-  return best_version_of(chosen.operation, device_);
+  return best_version_of(chosen.operation, device_, chosen.arguments);
 }
 
 Step Scene::with_version(Step chosen, const Version& version) const {

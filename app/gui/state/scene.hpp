@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -31,6 +32,8 @@ class Scene {
   void move_step(int direction);
   /// In every step.
   void clear_image(const std::string& operation, const std::string& parameter);
+  /// Changes every list of points in every step, for a picture that has changed.
+  void change_clicks(const std::function<void(Points&)>& change);
 
   [[nodiscard]] size_t length() const { return links_.size(); }
   [[nodiscard]] size_t selected() const { return selected_; }
@@ -66,22 +69,32 @@ class Scene {
     return with_version(links_[selected_].chosen(), version);
   }
   [[nodiscard]] const Version& version() const { return version_of(links_[selected_].chosen()); }
+  /// Empty for an operation that has only one.
+  [[nodiscard]] std::string method() const {
+    return operation().method_of(links_[selected_].chosen().arguments);
+  }
+  /// Whether a place on the screen is one of this step's, as no later step moves the pixels.
+  [[nodiscard]] bool keeps_places() const;
   /// What a drag on the picture sets: a point if the operation has one, or else an image.
   [[nodiscard]] const Parameter* dragged_parameter() const;
 
  private:
+  static Step new_step(const std::string& operation) {
+    return {.operation = operation, .arguments = find_operation(operation).for_new_work({})};
+  }
+
   struct Link {
     std::string operation;
     std::map<std::string, Step> choices = {};
 
     [[nodiscard]] Step chosen() const {
-      return choices.contains(operation) ? choices.at(operation) : Step{operation};
+      return choices.contains(operation) ? choices.at(operation) : new_step(operation);
     }
     [[nodiscard]] bool makes_picture() const {
       return find_operation(operation).role == Operation::Role::filter;
     }
     Step& choices_for(const std::string& name) {
-      return choices.try_emplace(name, Step{name}).first->second;
+      return choices.try_emplace(name, new_step(name)).first->second;
     }
   };
 

@@ -1,0 +1,14 @@
+// The eyes that red-eye removal found, as rings on the picture that can be clicked.
+#pragma once
+
+#include "gui/panels/image_overlays.hpp"
+
+namespace warplens::gui {
+
+/// Whether the selected step's eyes are on screen, so that a click is meant for them.
+bool shows_eyes(const Playground& playground);
+void draw_eye_rings(const Playground& playground, const Canvas& canvas);
+/// A click in a ring restores that eye, or fixes it again. Any other points out a missed eye.
+void click_eye(Playground& playground, const Canvas& canvas, ImVec2 in_image);
+
+}  // namespace warplens::gui
