@@ -15,7 +15,7 @@ namespace warplens::blur {
 namespace {
 
 constexpr int side = 16;        // Of a tile.
-constexpr int tiles_ahead = 3;  // How far the prefetch runs in front.
+constexpr int tiles_ahead = 2;  // How far the prefetch runs in front.
 constexpr int most_threads = 256;
 constexpr int most_bands = 2 * max_radius / side + 1;
 
@@ -211,7 +211,7 @@ Launch prepare_bands(const Job& job, Setup& setup) {
   const int threads = setup.block_size(), warps = threads / warp_size;
   // Tall strips waste least on their halo, but there must be enough to keep every warp busy. At
   // this height the halo adds at most a quarter to the work.
-  constexpr int tallest = 8 * (Bands == 2 ? side : reach_of(Bands));
+  constexpr int tallest = 8 * reach_of(Bands);
   const int across = divide_up(job.input.width, side);
   const int at_once = resident_blocks(blur_tensor<Bands>, threads) * warps;
   const int waves = divide_up(across * divide_up(job.input.height, tallest), at_once);

@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(threads)
     }
   }
 
-#pragma unroll 2
+#pragma unroll 4
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     tops[sweep % 2][warp][lane] = {value[0][0], value[0][1]};
     bottoms[sweep % 2][warp][lane] = {value[rows - 1][0], value[rows - 1][1]};

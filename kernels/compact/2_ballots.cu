@@ -44,10 +44,14 @@ __device__ void write_indices(unsigned* indices, int first, unsigned flags, unsi
 }
 
 __global__ void __launch_bounds__(most_threads)
-    compact_ballots(Job job, scan::TileWord* tile_words, scan::TileWord* tile_counter) {
+    compact_ballots(Job job, scan::TileWord* tile_words, scan::TileWord* tile_counter,
+                    int tiles_ahead) {
   const int tile = take_tile(tile_counter);
   const int first = (tile * blockDim.x + threadIdx.x) / warp_size * run_length;
   const unsigned flags = gather_flags(job, first);
+  // While this block waits for those before it, memory can be fetching a later block's values.
+  const int later = ((tile + tiles_ahead) * blockDim.x + threadIdx.x) * warp_size;
+  if (later < job.values.size) prefetch(&job.values[later]);
   const unsigned inclusive = warp_inclusive_sum(__popc(flags));
   const unsigned kept = __shfl_sync(whole_warp, inclusive, warp_size - 1);
   const unsigned start = scan::sum_before_warp(kept, tile_words, tile);
@@ -58,11 +62,13 @@ __global__ void __launch_bounds__(most_threads)
 Launch prepare(const Job& job, Setup& setup) {
   const int threads = setup.block_size();
   const int tiles = divide_up(job.values.size, threads * warp_size);
+  // Any further ahead, and a tile might leave the L2 cache before its block starts.
+  const int tiles_ahead = resident_blocks(compact_ballots, threads) / 3;
   // One word per tile, and then the counter that gives out the tiles.
   const Span<scan::TileWord> words = setup.scratch<scan::TileWord>(tiles + 1);
   return setup.launch([=](Run& run) {
     run.zero(words);
-    compact_ballots<<<tiles, threads, 0, run.stream>>>(job, words.data, &words[tiles]);
+    compact_ballots<<<tiles, threads, 0, run.stream>>>(job, words.data, &words[tiles], tiles_ahead);
   });
 }
 

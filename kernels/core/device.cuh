@@ -69,6 +69,22 @@ __device__ void load_quads(Quad<T> (&quads)[Count], Span<const T> values, int fi
   }
 }
 
+/// The same for values that are read only once. They are the first to leave the L2 cache, so they
+/// do not push out lines that would have to be written back to memory.
+template <class T, int Count>
+__device__ void stream_quads(Quad<T> (&quads)[Count], Span<const T> values, int first, int step,
+                             T filler) {
+  if (first + (Count - 1) * step + 4 > values.size) {
+    load_quads(quads, values, first, step, filler);
+    return;
+  }
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    const uint4 bits = __ldcs(reinterpret_cast<const uint4*>(values.data + first + i * step));
+    memcpy(&quads[i], &bits, sizeof bits);
+  }
+}
+
 template <class T>
 __device__ void store_quad(Span<T> values, int first, Quad<T> quad) {
   if (first + 4 <= values.size) {

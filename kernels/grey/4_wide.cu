@@ -36,7 +36,8 @@ __global__ void grey_wide(ImageView<const uchar4> input, ImageView<uint8_t> outp
 #pragma unroll
   for (int i = 0; i < quads_per_thread; ++i) {
     const auto [x, y] = start_of_quad(i, input.width);
-    if (y < input.height) quads[i] = reinterpret_cast<const uint4&>(input.at(x, y));
+    // __ldcs tells the caches that these bytes will not be needed again.
+    if (y < input.height) quads[i] = __ldcs(reinterpret_cast<const uint4*>(&input.at(x, y)));
   }
 #pragma unroll
   for (int i = 0; i < quads_per_thread; ++i) {

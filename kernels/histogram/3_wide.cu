@@ -1,6 +1,6 @@
 // Wide loads, and no queue on a flat image.
 //
-// Only as many blocks start as the GPU holds at once, and each thread has four 16-byte loads in
+// Only as many blocks start as the GPU holds at once, and each thread has two 16-byte loads in
 // flight. Where a warp's values all fall in one bin, as in a clear sky, one lane counts them all.
 //
 // Watch GB/s: reading the values is now most of the time, whatever they are.
@@ -9,7 +9,7 @@
 namespace warplens::histogram {
 namespace {
 
-constexpr int quads_in_flight = 4;
+constexpr int quads_in_flight = 2;
 constexpr int values_per_thread = 4 * quads_in_flight;  // A quad is four values.
 constexpr int no_bin = -1;
 
@@ -35,7 +35,7 @@ __device__ void count_tiles(Span<const float> values, const Binning& binning, un
   const int tile = values_per_thread * blockDim.x;
   for (int first = blockIdx.x * tile; first < values.size; first += gridDim.x * tile) {
     Quad<float> quads[quads_in_flight];
-    load_quads(quads, values, first + 4 * threadIdx.x, 4 * blockDim.x, NAN);
+    stream_quads(quads, values, first + 4 * threadIdx.x, 4 * blockDim.x, NAN);
 #pragma unroll
     for (const Quad<float>& quad : quads) count_quad(quad, binning, counts);
   }

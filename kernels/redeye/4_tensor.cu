@@ -146,23 +146,22 @@ __device__ void add_row(WindowSums (&windows)[4], const uint8_t* row, const uint
   }
 }
 
-/// One chunk of every row of the template. `pitch` is in bytes.
-template <class Words>
-__device__ void multiply_chunk(int (&products)[rows_at_once][4], const Words* rows, int pitch,
-                               const uint4* bands, int eye_height) {
-  pitch /= int{sizeof(Words)};
-  Words ring[rows_at_once];  // Going down the template brings in one new row per step.
+/// One chunk of `steps` rows of the template. `load` gives this lane's words of a row.
+template <class Load>
+__device__ void multiply_chunk(int (&products)[rows_at_once][4], const uint8_t* rows, int pitch,
+                               const uint4* bands, int steps, const Load& load) {
+  uint2 ring[rows_at_once];  // Going down the template brings in one new row per step.
 #pragma unroll
-  for (int i = 0; i < rows_at_once - 1; ++i, rows += pitch) ring[i] = __ldg(rows);
+  for (int i = 0; i < rows_at_once - 1; ++i, rows += pitch) ring[i] = load(rows);
   const auto step = [&](int phase) {
-    ring[(phase + rows_at_once - 1) % rows_at_once] = __ldg(rows + phase * pitch);
-    const auto band = load_band(bands + phase * warp_size, Words{});
+    ring[(phase + rows_at_once - 1) % rows_at_once] = load(rows + phase * pitch);
+    const uint4 band = __ldg(bands + phase * warp_size);
 #pragma unroll
     for (int i = 0; i < rows_at_once; ++i)
-      add_product(products[i], band, ring[(phase + i) % rows_at_once]);
+      multiply_bytes(products[i], band, ring[(phase + i) % rows_at_once]);
   };
 #pragma unroll 1  // Unrolled further, it spills registers with some compilers.
-  for (; eye_height >= rows_at_once; eye_height -= rows_at_once) {
+  for (; steps >= rows_at_once; steps -= rows_at_once) {
 #pragma unroll
     for (int phase = 0; phase < rows_at_once; ++phase) step(phase);
     rows += rows_at_once * pitch;
@@ -170,8 +169,25 @@ __device__ void multiply_chunk(int (&products)[rows_at_once][4], const Words* ro
   }
 #pragma unroll
   for (int phase = 0; phase < rows_at_once - 1; ++phase) {
-    if (phase < eye_height) step(phase);
+    if (phase < steps) step(phase);
   }
+}
+
+__device__ void multiply_rows(int (&products)[rows_at_once][4], const uint2* words, int pitch,
+                              const uint4* bands, int eye_height) {
+  multiply_chunk(products, reinterpret_cast<const uint8_t*>(words), pitch, bands, eye_height,
+                 [](const uint8_t* row) { return __ldg(reinterpret_cast<const uint2*>(row)); });
+}
+
+/// Half a chunk from the template's upper half and one from its lower half fill a whole product.
+__device__ void multiply_rows(int (&products)[rows_at_once][4], const unsigned* words, int pitch,
+                              const uint4* bands, int eye_height) {
+  const int steps = divide_up(eye_height, 2), lower_half = steps * pitch;
+  multiply_chunk(products, reinterpret_cast<const uint8_t*>(words), pitch, bands, steps,
+                 [=](const uint8_t* row) {
+                   return uint2{__ldg(reinterpret_cast<const unsigned*>(row)),
+                                __ldg(reinterpret_cast<const unsigned*>(row + lower_half))};
+                 });
 }
 
 /// With HalfChunks fixed, the loops over them unroll. 0 leaves an even number to run time.
@@ -198,7 +214,7 @@ __global__ void __launch_bounds__(3 * warp_size, blocks_per_sm(HalfChunks))
        y += rows_at_once, rows += rows_at_once * pitch) {
     int products[rows_at_once][4]{};
     for_each_chunk<1>(rows, half_chunks, [&](const auto* words, int c) {
-      multiply_chunk(products, words, pitch, eye + c * eye_height * warp_size, eye_height);
+      multiply_rows(products, words, pitch, eye + c * eye_height * warp_size, eye_height);
     });
     __syncthreads();  // The last rows' correlations have been read.
 #pragma unroll
@@ -244,12 +260,13 @@ Bands make_bands(ImageView<const uchar4> eye, Setup& setup) {
     const int word = i % bytes_per_lane / 4;
     const bool of_eye = band < eye_bands;
     const int c = of_eye ? band / eye.height % chunks : band - eye_bands;
-    const int lane_bytes = (c < half_chunks / 2 ? chunk : half_chunk) / 4;
-    const int row = lane / 4 + word % 2 * 8,
-              column = lane_bytes * (lane % 4) + word / 2 * 4 + i % 4;
+    const bool is_half = c == half_chunks / 2;
+    const int row = lane / 4 + word % 2 * 8;
+    const int column = (is_half ? 4 * (lane % 4) : 8 * (lane % 4) + word / 2 * 4) + i % 4;
     const int u = c * chunk + column - row;  // Each row of A has the template one pixel further on.
-    if (u < 0 || u >= eye.width) continue;
-    bytes[i] = of_eye ? channel_of(eye.at(u, band % eye.height), band / eye.height / chunks) : 1;
+    const int v = band % eye.height + (is_half ? word / 2 * divide_up(eye.height, 2) : 0);
+    if (u < 0 || u >= eye.width || (of_eye && v >= eye.height)) continue;
+    bytes[i] = of_eye ? channel_of(eye.at(u, v), band / eye.height / chunks) : 1;
   }
   return {reinterpret_cast<const uint4*>(setup.upload(bytes.read_only()).data), half_chunks};
 }
@@ -278,7 +295,7 @@ Launch prepare_tensor_match(const Job& job, Setup& setup) {
   Planes planes{nullptr,
                 strips_across * strip_width +
                     round_up(bands.half_chunks * half_chunk - group_width, strip_width),
-                round_up(job.input.height, rows_at_once) + job.eye.height - 1};
+                round_up(job.input.height, rows_at_once) + round_up(job.eye.height, 2) - 1};
   planes.data = setup.scratch<uint8_t>(size_t{3} * planes.pitch * planes.height).data;
   constexpr int splitting_threads = 256;
   const size_t words = size_t(planes.pitch / 4) * planes.height;

@@ -19,7 +19,7 @@ __device__ Range fold_own_values(Span<const float> values) {
   Range range = empty_range();
   for (int first = blockIdx.x * tile; first < values.size; first += gridDim.x * tile) {
     Quad<float> quads[quads_in_flight];
-    load_quads(quads, values, first + 4 * threadIdx.x, 4 * blockDim.x, NAN);
+    stream_quads(quads, values, first + 4 * threadIdx.x, 4 * blockDim.x, NAN);
 #pragma unroll
     for (const Quad<float>& quad : quads) {
 #pragma unroll

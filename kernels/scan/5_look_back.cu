@@ -43,7 +43,13 @@ __device__ void add_and_store(Quad<unsigned> (&quads)[quads_per_thread], unsigne
   for (int q = 0; q < quads_per_thread; ++q) {
 #pragma unroll
     for (unsigned& sum : quads[q].at) sum += before;
-    store_quad(sums, first + q * warp_step, quads[q]);
+    const int index = first + q * warp_step;
+    if (index + 4 <= sums.size) {
+      // A streaming store leaves the L2 cache to the tiles that were prefetched.
+      __stcs(reinterpret_cast<uint4*>(&sums[index]), reinterpret_cast<const uint4&>(quads[q]));
+    } else {
+      store_quad(sums, index, quads[q]);
+    }
   }
 }
 

@@ -204,7 +204,7 @@ __global__ void __launch_bounds__(threads, blocks_per_sm(Keys))
   for (int k = 0; k < Keys; ++k) sorted[places.of(k)] = pairs[k];
   if (const int digit = threadIdx.x; digit < radix) {
     // Small tiles all start together, and so have far to look.
-    constexpr int window = Keys == small_keys ? 4 : 2;
+    constexpr int window = Keys == small_keys ? 16 : 2;
     if (tile > 0) destination = look_back<window>(tile_words + digit, tile, digit_count);
     digit_shift[digit] = destination - digit_start;
   }

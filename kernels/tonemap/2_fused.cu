@@ -34,7 +34,8 @@ __global__ void luminance_and_range(ImageView<const float4> input, int tiles, In
                                     reduce::GridRange grid) {
   reduce::Range range = reduce::empty_range();
   for (int tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-    visit_tile(input, tile, [&](int index, float4 pixel) {
+    // Going backwards leaves the first values in the L2 cache, where the histogram starts.
+    visit_tile(input, tiles - 1 - tile, [&](int index, float4 pixel) {
       const float log_y = log_luminance(pixel);
       between.log_luminances[index] = log_y;
       range = reduce::merge(range, log_y);
