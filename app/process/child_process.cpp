@@ -71,6 +71,12 @@ Pipe open_pipe() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
+Pipe open_pipe_for_pictures() {
+  Pipe pipe = open_pipe();
+  fcntl(pipe.writing.number(), F_SETPIPE_SZ, 1 << 20);  // A refusal only costs time.
+  return pipe;
+}
+
 Descriptor create_log(const std::filesystem::path& file) {
   Descriptor log(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
   if (log.number() < 0)

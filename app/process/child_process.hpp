@@ -38,6 +38,8 @@ struct Pipe {
 
 /// No child inherits these, except as a standard stream. Both throw Error.
 Pipe open_pipe();
+/// It holds a megabyte, where an ordinary pipe holds 64 KB.
+Pipe open_pipe_for_pictures();
 Descriptor create_log(const std::filesystem::path& file);
 
 struct ExitStatus {

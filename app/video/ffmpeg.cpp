@@ -55,9 +55,6 @@ Ffmpeg::Ffmpeg(const std::string& program, const CommandWords& words,
   output_.writing = Descriptor();
   errors_.writing = Descriptor();
   fcntl(input_.writing.number(), F_SETFL, O_NONBLOCK);
-  // A frame has megabytes, and a pipe holds 64 KB by default. A refusal only costs time.
-  for (const Descriptor* end : {&input_.writing, &output_.reading})
-    fcntl(end->number(), F_SETPIPE_SZ, 1 << 20);
 }
 
 bool Ffmpeg::wait_for(int descriptor, short events, const CancelToken& cancel) {

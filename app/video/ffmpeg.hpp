@@ -46,8 +46,9 @@ class Ffmpeg {
   void take_messages();
   [[nodiscard]] bool has_ended() const { return errors_.reading.number() < 0; }
 
-  Pipe input_ = open_pipe();  ///< We keep both ends, so that a write never raises SIGPIPE.
-  Pipe output_ = open_pipe();
+  Pipe input_ =
+      open_pipe_for_pictures();  ///< We keep both ends, so that a write never raises SIGPIPE.
+  Pipe output_ = open_pipe_for_pictures();
   Pipe errors_ = open_pipe();
   ChildProcess process_;
   std::optional<Clock::duration> timeout_;

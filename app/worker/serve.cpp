@@ -13,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/host_memory.hpp"
 #include "engine/engine.hpp"
 #include "simulator/wording.hpp"
 #include "user_code/loader.hpp"
@@ -110,6 +111,8 @@ class Server {
   }
 
   void run_requests(const std::stop_token& stop) {
+    // Each frame of a video would otherwise pin new memory, on its way in and on its way out.
+    const HostMemoryReuse reuse(size_t{150} << 20U);
     Engine engine;
     std::unique_lock lock(mutex_);
     while (posted_.wait(lock, stop, [this] { return request_.has_value(); })) {

@@ -57,8 +57,8 @@ Command simulator_command(const std::string& card) {
 }
 
 struct Worker::Connection {
-  Connection(const Command& command, int errors, Pipe input = open_pipe(),
-             Pipe output = open_pipe())
+  Connection(const Command& command, int errors, Pipe input = open_pipe_for_pictures(),
+             Pipe output = open_pipe_for_pictures())
       : process(command, {input.reading.number(), output.writing.number(), errors}) {
     // Or a worker that has stopped reading would hold a write past any deadline.
     fcntl(input.writing.number(), F_SETFL, O_NONBLOCK);
