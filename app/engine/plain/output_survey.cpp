@@ -52,11 +52,15 @@ void survey_alpha(const Image& output, const std::string& name, const Image& sou
                     "make the picture invisible, so it was made opaque; set .w to {}",
                     name, static_cast<int>(opaque)));
   }
-  for (Pixel& pixel : pixels) {
-    if (is_all_zero || (has_unwritten && is_blank(pixel))) pixel.w = opaque;
-    // A sum of weights that is nearly 1 leaves an alpha that is nearly opaque.
-    if (pixel.w < 0.99 * opaque) survey.has_transparency = true;
+  if (is_all_zero || has_unwritten) {
+    for (Pixel& pixel : pixels) {
+      if (is_all_zero || is_blank(pixel)) pixel.w = opaque;
+    }
   }
+  // A sum of weights that is nearly 1 leaves an alpha that is nearly opaque.
+  Alpha least = opaque;
+  for (const Pixel& pixel : pixels) least = std::min(least, pixel.w);
+  survey.has_transparency = least < 0.99 * opaque;
   if ((is_all_zero || has_unwritten) && on_host.device() != output.device())
     output.buffer().copy_from(on_host.buffer().data(), Device::cpu());
 }
