@@ -37,6 +37,7 @@ dependencies:
   - gtest=1.18
   - elfutils=0.194
   - cli11=2.7
+  - cmark-gfm=0.29
   - nlohmann_json=3.12
   - tomlplusplus=3.3
   - font-ttf-ibm-plex-sans=1.1.0

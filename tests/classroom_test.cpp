@@ -41,9 +41,9 @@ class ClassroomFiles : public testing::Test {
 
 TEST_F(ClassroomFiles, TheMarksOfAnAudienceMayBeInCapitals) {
   const auto lesson = std::get<Lesson>(load(step + R"(text = "[GPU] a\n\n[No GPU] b")"));
-  const LessonText& text = lesson.steps.at(0).text;
-  EXPECT_EQ(text.at(0).audience, Paragraph::Audience::with_gpu);
-  EXPECT_EQ(text.at(1).audience, Paragraph::Audience::without_gpu);
+  const LessonText& text = lesson.steps.at(0).first.text;
+  EXPECT_EQ(text.at(0).audience, Block::Audience::with_gpu);
+  EXPECT_EQ(text.at(1).audience, Block::Audience::without_gpu);
   EXPECT_EQ(text.at(1).phrases.at(0).words, "b");
 }
 
@@ -151,14 +151,14 @@ TEST_F(ClassroomFiles, TextIsTheSameWithWindowsLineEndsAndAByteOrderMark) {
   std::string windows = "\xef\xbb\xbf";
   for (const char letter : plain) windows += letter == '\n' ? "\r\n" : std::string(1, letter);
   for (const std::string& written : {plain, windows}) {
-    const LessonText text = std::get<Lesson>(load(written)).steps.at(0).text;
+    const LessonText text = std::get<Lesson>(load(written)).steps.at(0).first.text;
     std::vector<std::string> words;
-    for (const Paragraph& paragraph : text) {
+    for (const Block& paragraph : text) {
       for (const Phrase& phrase : paragraph.phrases) words.push_back(phrase.words);
     }
     ASSERT_THAT(words, testing::ElementsAre("A ", "{b}", " ", "time naive / radius=8", ".", "C",
                                             " d\n\ne"));
-    EXPECT_THAT(text[0].phrases[3].figure.steps,
+    EXPECT_THAT(text[0].phrases[3].figure->steps,
                 testing::ElementsAre(Step{"blur", "naive"}, Step{"blur", "best", {{"radius", 8}}}));
     EXPECT_TRUE(text[1].is_for(Device::cpu()));
     EXPECT_FALSE(text[1].is_for(Device::gpu(0)));

@@ -33,15 +33,16 @@ std::string whole_number(double value) {
 }
 
 constexpr std::array all_quantities{
-    Quantity{"time", Source::clock, "The median time of the version's own stages.",
+    Quantity{"time", Source::clock, "", "The median time of the version's own stages.",
              [](const StepReport& run) { return run.total.median(); }, format_time},
-    Quantity{"copy-share", Source::clock, "Its bandwidth over that of a plain copy.",
+    Quantity{"copy-share", Source::clock, "of the copy rate",
+             "Its bandwidth over that of a plain copy.",
              [](const StepReport& run) { return 100 * run.share_of_copy(); }, percentage},
-    Quantity{"instructions", Source::simulator,
+    Quantity{"instructions", Source::simulator, "warp instructions per pixel",
              "The PTX instructions that warps ran, for each pixel.",
              [](const StepReport& run) { return for_each_pixel(counts_of(run).instructions, run); },
              three_figures},
-    Quantity{"sectors", Source::simulator,
+    Quantity{"sectors", Source::simulator, "sectors per pixel",
              "The 32-byte pieces of global memory that loads and stores touched, for each pixel. "
              "Constant and texture fetches are not among them.",
              [](const StepReport& run) {
@@ -50,11 +51,11 @@ constexpr std::array all_quantities{
              },
              three_figures},
     Quantity{
-        "wavefronts", Source::simulator,
+        "wavefronts", Source::simulator, "wavefronts per pixel",
         "The passes over shared memory's banks, for each pixel. Conflicts add to them.",
         [](const StepReport& run) { return for_each_pixel(counts_of(run).shared_wavefronts, run); },
         three_figures},
-    Quantity{"lanes", Source::simulator,
+    Quantity{"lanes", Source::simulator, "active lanes",
              "How many of a warp's 32 lanes took part in an instruction, on average.",
              [](const StepReport& run) {
                const sim::Counts counts = counts_of(run);
@@ -62,25 +63,25 @@ constexpr std::array all_quantities{
                       static_cast<double>(std::max<uint64_t>(counts.instructions, 1));
              },
              three_figures},
-    Quantity{"launches", Source::launches, "How many kernels it launches.",
+    Quantity{"launches", Source::launches, "launches", "How many kernels it launches.",
              [](const StepReport& run) {
                double count = 0;
                for (const KernelLaunch& launch : run.launches) count += launch.count;
                return count;
              },
              whole_number},
-    Quantity{"blocks", Source::launches, "The blocks of its first launch.",
+    Quantity{"blocks", Source::launches, "blocks", "The blocks of its first launch.",
              [](const StepReport& run) {
                return static_cast<double>(sim::volume(first_launch(run).grid));
              },
              whole_number},
-    Quantity{"threads", Source::launches, "All the threads of its first launch.",
+    Quantity{"threads", Source::launches, "threads", "All the threads of its first launch.",
              [](const StepReport& run) {
                const KernelLaunch& launch = first_launch(run);
                return static_cast<double>(sim::volume(launch.grid) * sim::volume(launch.block));
              },
              whole_number},
-    Quantity{"occupancy", Source::launches,
+    Quantity{"occupancy", Source::launches, "occupancy",
              "The share of an SM's warps that its first launch can fill.",
              [](const StepReport& run) { return 100 * first_launch(run).occupancy.share(); },
              percentage},

@@ -16,6 +16,7 @@ struct Quantity {
 
   const char* name;
   Source source;
+  const char* unit;  ///< The words that follow its value.
   const char* meaning;
   double (*of)(const StepReport& report);
   std::string (*format)(double value);

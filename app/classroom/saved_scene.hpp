@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "classroom/navigation.hpp"
+#include "classroom/sample_code.hpp"
 #include "classroom/scene_code.hpp"
 #include "engine/request.hpp"
 #include "io/image_files.hpp"
@@ -14,8 +15,6 @@ namespace warplens {
 
 inline constexpr int scene_format = 1;
 inline constexpr size_t longest_chain = 8;
-/// Before the file name of an image that ships inside the program, in place of a path.
-inline constexpr std::string_view sample_prefix = "sample:";
 
 struct WorkSize {
   const char* name;

@@ -28,10 +28,13 @@ struct NeedsConsent : Error {
   std::set<std::filesystem::path> files;
 };
 
-/// Builds each file that the scene or lesson names into the catalogue. Throws NeedsConsent before
-/// it has read any of them, or a Mistake for one that does not build.
+/// Builds each file that the scene or lesson names into the catalogue, and returns those that are
+/// no samples. Throws NeedsConsent before it has read any of them.
 std::set<NamedCode> build_named_code(const Field& whole, const std::filesystem::path& scene,
-                                     const CodeConsent& consent);
+                                     const CodeConsent& consent, MistakeLog& log);
+
+/// One file. Throws an Error with the compiler's first complaint.
+void build_code(const NamedCode& code, int capability);
 
 /// A step's `op` or `kernel` as the catalogue knows it: without a file's folder.
 std::string name_in_catalogue(const std::string& written);

@@ -19,50 +19,60 @@ Share read_share(const Field& field) {
   return {static_cast<float>(pair[0].number(0, 1)), static_cast<float>(pair[1].number(0, 1))};
 }
 
-void read_navigation(const Field& table, Navigation& navigation) {
-  if (const Field* view = table.find("view"))
-    navigation = view->blame([&] { return Navigation::parse(view->text()); });
-  if (const Field* slide = table.find("slide")) navigation.slide = slide->integer(0, INT_MAX);
-  if (const Field* find = table.find("find")) navigation.find = find->text();
-  if (const Field* pixel = table.find("pixel")) navigation.pixel = read_share(*pixel);
-  if (const Field* close_up = table.find("close_up")) navigation.close_up = close_up->flag();
-  if (const Field* beside = table.find("beside")) navigation.beside = beside->text();
-  if (const Field* values = table.find("values")) {
-    navigation.values = values->integer(16, 32);
-    if (navigation.values % 16 != 0) values->refuse("values must be 16 or 32");
-  }
-  if (const Field* access = table.find("access")) {
-    const std::vector<std::string> kinds{"global load", "global store", "global atomic",
-                                         "shared load", "shared store", "shared atomic"};
-    navigation.access = kinds[access->choice(kinds)];
-  }
+/// Calls `read` with the table's key, if it has one.
+template <class Read>
+void read_key(const Field& table, const char* key, MistakeLog& log, const Read& read) {
+  if (const Field* field = table.find(key)) log.attempt([&] { read(*field); });
 }
 
-void read_framing(const Field& table, Framing& framing) {
+void read_navigation(const Field& table, Navigation& navigation, MistakeLog& log) {
+  read_key(table, "view", log, [&](const Field& view) {
+    navigation = view.blame([&] { return Navigation::parse(view.text()); });
+  });
+  read_key(table, "slide", log,
+           [&](const Field& slide) { navigation.slide = slide.integer(0, INT_MAX); });
+  read_key(table, "find", log, [&](const Field& find) { navigation.find = find.text(); });
+  read_key(table, "pixel", log, [&](const Field& pixel) { navigation.pixel = read_share(pixel); });
+  read_key(table, "close_up", log, [&](const Field& flag) { navigation.close_up = flag.flag(); });
+  read_key(table, "beside", log, [&](const Field& name) { navigation.beside = name.text(); });
+  read_key(table, "values", log, [&](const Field& values) {
+    navigation.values = values.integer(16, 32);
+    if (navigation.values % 16 != 0) values.refuse("values must be 16 or 32");
+  });
+  read_key(table, "access", log, [&](const Field& access) {
+    const std::vector<std::string> kinds{"global load", "global store", "global atomic",
+                                         "shared load", "shared store", "shared atomic"};
+    navigation.access = kinds[access.choice(kinds)];
+  });
+}
+
+void read_framing(const Field& table, Framing& framing, MistakeLog& log) {
   const auto read_number = [&](const char* key, float& value, double least, double most) {
-    if (const Field* field = table.find(key))
-      value = static_cast<float>(field->number(least, most));
+    read_key(table, key, log,
+             [&](const Field& field) { value = static_cast<float>(field.number(least, most)); });
   };
-  if (const Field* show = table.find("show"))
-    framing.mode = static_cast<Framing::Mode>(show->choice(SceneReader::mode_names()));
+  read_key(table, "show", log, [&](const Field& show) {
+    framing.mode = static_cast<Framing::Mode>(show.choice(SceneReader::mode_names()));
+  });
   read_number("wipe", framing.wipe, 0, 1);
   read_number("exposure", framing.exposure, -10, 10);
   read_number("zoom", framing.zoom, 0, 10'000);
-  if (const Field* centre = table.find("centre")) framing.centre = read_share(*centre);
+  read_key(table, "centre", log, [&](const Field& centre) { framing.centre = read_share(centre); });
 }
 
 SavedScene load_scene_from(const std::filesystem::path& file, bool loads_pictures,
                            const CodeConsent& consent) {
   const Field whole = Field::parse(read_text_file(file), file, scene_format);
-  return SceneReader(file.parent_path(), loads_pictures, build_named_code(whole, file, consent))
-      .read_file(whole);
+  return SceneReader(whole, file, loads_pictures, consent).read_file(whole);
 }
 
 }  // namespace
 
-SceneReader::SceneReader(std::filesystem::path folder, bool loads_pictures,
-                         std::set<NamedCode> code)
-    : folder_(std::move(folder)), loads_pictures_(loads_pictures), code_(std::move(code)) {
+SceneReader::SceneReader(const Field& whole, const std::filesystem::path& file, bool loads_pictures,
+                         const CodeConsent& consent)
+    : folder_(file.parent_path()),
+      loads_pictures_(loads_pictures),
+      code_(build_named_code(whole, file, consent, log)) {
   for (const NamedCode& each : code_) files_.push_back(each.file);
 }
 
@@ -77,21 +87,23 @@ SavedScene SceneReader::read(const Field& table, SavedScene scene,
   own_keys.insert(own_keys.end(), {"image", "layer", "video_time", "size", "chain", "selected",
                                    "view", "show", "wipe", "exposure", "zoom", "centre", "slide",
                                    "find", "pixel", "access", "close_up", "beside", "values"});
-  table.expect_only(own_keys);
-  read_picture(table, scene);
-  if (const Field* size = table.find("size")) {
+  log.attempt([&] { table.expect_only(own_keys); });
+  log.attempt([&] { read_picture(table, scene); });
+  read_key(table, "size", log, [&](const Field& size) {
     std::vector<std::string> names(work_sizes.size());
     std::ranges::transform(work_sizes, names.begin(), &WorkSize::name);
-    scene.work_size = size->choice(names);
-  }
-  if (const Field* chain = table.find("chain")) {
-    scene.chain = read_chain(*chain);
+    scene.work_size = size.choice(names);
+  });
+  read_key(table, "chain", log, [&](const Field& chain) {
+    scene.chain.clear();
+    scene.chain = read_chain(chain);
     scene.selected = scene.chain.size() - 1;
-  }
-  if (const Field* selected = table.find("selected"))
-    scene.selected = selected->integer(1, std::max(static_cast<int>(scene.chain.size()), 1)) - 1;
-  read_navigation(table, scene.navigation);
-  read_framing(table, scene.framing);
+  });
+  read_key(table, "selected", log, [&](const Field& selected) {
+    scene.selected = selected.integer(1, std::max(static_cast<int>(scene.chain.size()), 1)) - 1;
+  });
+  read_navigation(table, scene.navigation, log);
+  read_framing(table, scene.framing, log);
   scene.files = files_;
   scene.code = code_;
   return scene;
@@ -100,6 +112,7 @@ SavedScene SceneReader::read(const Field& table, SavedScene scene,
 SavedScene SceneReader::read_file(const Field& whole) {
   (void)whole.at("kind").choice({"scene"});
   const SavedScene scene = read(whole, {}, {"format", "kind"});
+  log.expect_none();
   (void)whole.at("chain");
   return scene;
 }
@@ -107,6 +120,10 @@ SavedScene SceneReader::read_file(const Field& whole) {
 std::string SceneReader::locate(const std::string& name) {
   if (name.starts_with(sample_prefix)) return name;
   return files_.emplace_back(std::filesystem::absolute(folder_ / (name.empty() ? "." : name)));
+}
+
+std::filesystem::path SceneReader::locate_source(const std::string& name) {
+  return files_.emplace_back(locate_code(name, folder_));
 }
 
 const LoadedImage& SceneReader::load(const std::string& place, const std::string& layer) {

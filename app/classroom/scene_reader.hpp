@@ -12,22 +12,29 @@ class SceneReader {
  public:
   static const std::vector<std::string>& mode_names();
 
-  /// Paths are taken from `folder`. Without `loads_pictures`, only images among arguments are read.
-  /// `code` has been built.
-  SceneReader(std::filesystem::path folder, bool loads_pictures, std::set<NamedCode> code = {});
+  /// Builds the code that the file names, or throws NeedsConsent. Without `loads_pictures`, only
+  /// images among arguments are read.
+  SceneReader(const Field& whole, const std::filesystem::path& file, bool loads_pictures,
+              const CodeConsent& consent);
+
+  MistakeLog log;
 
   /// `scene` with what the table says. Besides a scene's keys, it may have only `own_keys`.
+  /// Mistakes go into the log, and one in the chain leaves that empty.
   SavedScene read(const Field& table, SavedScene scene, std::vector<std::string> own_keys);
 
-  /// The scene of a whole file.
+  /// The scene of a whole file. Throws Mistakes.
   SavedScene read_file(const Field& whole);
 
   /// A sample, or a whole path.
   const LoadedImage& load(const std::string& place, const std::string& layer = {});
 
- private:
-  /// Also notes it among the files that were named.
+  /// These two also note it among the files that were named.
   std::string locate(const std::string& name);
+  std::filesystem::path locate_source(const std::string& name);
+  [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
+
+ private:
   void read_picture(const Field& table, SavedScene& scene);
   static void read_frame(const Field& table, SavedScene& scene);
   Image load_named_by(const Field& name);

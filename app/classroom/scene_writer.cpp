@@ -14,6 +14,8 @@ namespace fs = std::filesystem;
 
 /// Relative where the file lies in the scene's folder or below, so that the two can move together.
 std::string name_in_scene(const std::string& image, const fs::path& scene_file) {
+  if (is_sample_code(image))
+    return std::string(sample_prefix) + fs::path(image).filename().string();
   if (image.starts_with(sample_prefix)) return image;
   // Only the folders are resolved: an image that is a link keeps its own name.
   const auto folder_of = [](const fs::path& file) {

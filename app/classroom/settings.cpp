@@ -24,12 +24,13 @@ Settings load_settings() {
   if (!exists(file, unreadable)) return settings;
   const Field whole = Field::parse(read_text_file(file), file, settings_format);
   whole.expect_only(
-      {"format", "theme", "device", "live", "cold_cache", "window", "remote_command"});
+      {"format", "theme", "device", "live", "cold_cache", "window", "welcome", "remote_command"});
   if (const Field* theme = whole.find("theme"))
     settings.theme = static_cast<Theme>(theme->choice({"dark", "light"}));
   if (const Field* device = whole.find("device")) settings.device = device->text();
   if (const Field* live = whole.find("live")) settings.live = live->flag();
   if (const Field* cold = whole.find("cold_cache")) settings.cold_cache = cold->flag();
+  if (const Field* welcome = whole.find("welcome")) settings.welcome = welcome->flag();
   if (const Field* window = whole.find("window")) {
     const std::vector<Field>& sides = window->list();
     if (sides.size() != 2) window->refuse("window must be [width, height]");
@@ -52,6 +53,7 @@ void save_settings(const Settings& settings) {
                   quoted_for_toml(settings.device), settings.live, settings.cold_cache);
   if (const auto& size = settings.window_size)
     text += std::format("window = [{}, {}]\n", size->width, size->height);
+  if (!settings.welcome) text += "welcome = false\n";
   text += "remote_command = [";
   for (const std::string& word : settings.remote_command)
     text += (text.ends_with('[') ? "" : ", ") + quoted_for_toml(word);

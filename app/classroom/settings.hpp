@@ -17,6 +17,7 @@ struct Settings {
   bool live = true;
   bool cold_cache = true;
   std::optional<Size> window_size = {};
+  bool welcome = true;  ///< Until the user has chosen a way on.
   std::vector<std::string> remote_command = {"warplens"};
 
   bool operator==(const Settings&) const = default;

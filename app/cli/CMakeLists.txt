@@ -17,6 +17,7 @@ add_library(warplens_cli STATIC
   homework.cpp
   interruption.cpp
   json_output.cpp
+  lessons.cpp
   list.cpp
   make.cpp
   messages.cpp

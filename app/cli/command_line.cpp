@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cards/chosen_card.hpp"
+#include "classroom/lesson.hpp"
 #include "cli/command_options.hpp"
 #include "cli/interruption.hpp"
 #include "cli/user_kernels.hpp"
@@ -77,8 +78,10 @@ int parse_and_run(int argc, char** argv) {
                                                                  benching.versions));
                        }),
            benching);
-  describe(add_command("check", "Compare every version with the reference",
+  describe(add_command("check", "Compare every version with the reference, or check a lesson",
                        [&] {
+                         if (std::ranges::any_of(checking.operations, is_scene_or_lesson))
+                           return check_lessons(checking, device);
                          build_named_files(checking.operations, checking.versions, device);
                          return check(checking, device_for_named(device, checking.operations,
                                                                  checking.versions));
@@ -90,6 +93,10 @@ int parse_and_run(int argc, char** argv) {
                          return xray(xraying, device);
                        }),
            xraying);
+  ExportOptions exporting;
+  describe(add_command("export", "Write a lesson as one web page",
+                       [&] { return export_lesson(exporting, device); }),
+           exporting);
   TraceOptions tracing;
   describe(add_command("trace", "Run a warp line by line, and print what its lanes hold",
                        [&] { return trace(tracing, device); }),

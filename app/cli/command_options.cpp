@@ -138,6 +138,7 @@ void describe(CLI::App& command, WindowOptions& options) {
       ->check(CLI::PositiveNumber);
   add_allow_code(command, options.allow_code);
   command.add_flag("--present", options.present, "Start on the full screen, with large type");
+  command.add_flag("--notes", options.notes, "Show a lesson's speaker's notes in a second window");
   command.add_option("--theme", options.theme, "For this time only")
       ->check(CLI::IsMember({"dark", "light"}));
   command.add_option("--screenshot", options.screenshot, "Save a picture of the window, and exit");
@@ -184,8 +185,18 @@ void describe(CLI::App& command, BenchOptions& options) {
 
 void describe(CLI::App& command, CheckOptions& options) {
   add_selection(command, options.operations, options.versions);
-  command.add_flag("--quick", options.quick, "Only a few small cases, for a sanitizer's sake");
+  command.add_flag(
+      "--quick", options.quick,
+      "Only a few small cases, for a sanitizer's sake. A lesson is only read, and not played");
   command.add_flag("--no-poison", options.no_poison, "Leave memory uninitialised, for initcheck");
+  add_allow_code(command, options.allow_code);
+  command.footer("In place of operations, name lessons or scenes to have their mistakes listed.");
+}
+
+void describe(CLI::App& command, ExportOptions& options) {
+  command.add_option("LESSON", options.lesson, "A number of the course, or a file")->required();
+  command.add_option("-o,--output", options.output, "The HTML file")->required();
+  add_allow_code(command, options.allow_code);
 }
 
 void describe(CLI::App& command, XrayOptions& options) {

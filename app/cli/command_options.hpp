@@ -13,6 +13,7 @@ void describe(CLI::App& command, ApplyOptions& options);
 void describe(CLI::App& command, BatchOptions& options);
 void describe(CLI::App& command, BenchOptions& options);
 void describe(CLI::App& command, CheckOptions& options);
+void describe(CLI::App& command, ExportOptions& options);
 void describe(CLI::App& command, XrayOptions& options);
 void describe(CLI::App& command, TraceOptions& options);
 void describe(CLI::App& command, PredictOptions& options);

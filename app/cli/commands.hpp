@@ -19,6 +19,7 @@ struct WindowOptions {
   int lesson_step = 1;
   std::string theme;
   bool present = false;
+  bool notes = false;
   bool allow_code = false;
 };
 
@@ -68,6 +69,13 @@ struct CheckOptions {
   std::vector<std::string> versions;
   bool quick = false;
   bool no_poison = false;
+  bool allow_code = false;  ///< For lessons.
+};
+
+struct ExportOptions {
+  std::string lesson;  ///< A number of the course, or a file.
+  std::string output;
+  bool allow_code = false;
 };
 
 struct XrayOptions {
@@ -140,6 +148,9 @@ bool apply(const ApplyOptions& options, const std::string& device_name);
 bool batch(const BatchOptions& options, const std::string& device_name);
 bool bench(const BenchOptions& options, const std::string& device_name);
 bool check(const CheckOptions& options, const std::string& device_name);
+/// For a `check` whose operations are the files of lessons or scenes.
+bool check_lessons(const CheckOptions& options, const std::string& device_name);
+bool export_lesson(const ExportOptions& options, const std::string& device_name);
 bool xray(const XrayOptions& options, const std::string& device_name);
 bool trace(const TraceOptions& options, const std::string& device_name);
 bool predict(const PredictOptions& options, const std::string& device_name);

@@ -37,11 +37,7 @@ std::optional<Theme> theme_in(const WindowOptions& options) {
 }
 
 void choose_lesson(const WindowOptions& options, gui::Start& start) {
-  const std::vector<ShippedLesson>& lessons = shipped_lessons();
-  if (std::cmp_greater(options.lesson, lessons.size()))
-    throw UsageError(
-        std::format("there is no lesson {}; the last is {}", options.lesson, lessons.size()));
-  if (options.lesson > 0) start.lesson = &lessons[options.lesson - 1];
+  if (options.lesson > 0) start.lesson = &shipped_lesson(options.lesson);
   start.lesson_step = options.lesson_step - 1;
   const bool sets_the_scene =
       options.lesson > 0 || std::ranges::any_of(start.files, is_scene_or_lesson);
@@ -52,6 +48,10 @@ void choose_lesson(const WindowOptions& options, gui::Start& start) {
   if (sets_the_scene && !start.layer.empty())
     throw UsageError("a scene or a lesson names its own layer, so --layer cannot go with one");
   if (!sets_the_scene && options.lesson_step > 1) throw UsageError("--step needs a lesson");
+  if (!sets_the_scene && options.notes) throw UsageError("--notes needs a lesson");
+  start.shows_notes = options.notes;
+  start.may_welcome = !sets_the_scene && start.files.empty() && start.code.empty() && !start.step &&
+                      start.navigation == Navigation() && !start.presenting;
 }
 
 /// Hands the .cu files to the window, which builds and watches them. One that the other options
@@ -113,9 +113,7 @@ gui::Start make_start(WindowOptions& options, const std::string& device_name) {
 std::vector<std::filesystem::path> files_named_in(const std::filesystem::path& file,
                                                   bool allows_code) {
   const auto content = load_lesson_or_scene(file, {.allows_all = allows_code});
-  if (const auto* scene = std::get_if<SavedScene>(&content)) return scene->files;
-  const LessonStep& last = std::get<Lesson>(content).steps.back();
-  return last.prediction ? last.prediction->scene.files : last.scene.files;
+  return std::visit([](const auto& either) { return either.files; }, content);
 }
 
 void expect_safe_screenshot(const WindowOptions& options,

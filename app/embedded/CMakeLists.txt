@@ -1,7 +1,7 @@
 # Shaders, fonts, samples and the kernels' sources travel inside the program.
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root}
-  ${root}/shaders/* ${root}/assets/* ${root}/gallery/* ${root}/kernels/*.cu ${root}/kernels/*.cuh ${root}/kernels/*.?pp)
+  ${root}/shaders/* ${root}/assets/* ${root}/examples/* ${root}/gallery/* ${root}/kernels/*.cu ${root}/kernels/*.cuh ${root}/kernels/*.?pp)
 
 set(WARPLENS_BYTES "")
 set(WARPLENS_TABLE "")
@@ -16,7 +16,7 @@ endmacro()
 foreach(file IN LISTS files)
   embed(${file} "${root}/${file}")
 endforeach()
-foreach(weight Regular SemiBold)
+foreach(weight Regular SemiBold Italic)
   find_file(WARPLENS_FONT_${weight} IBMPlexSans-${weight}.ttf
     PATH_SUFFIXES fonts share/fonts/truetype/ibm-plex REQUIRED)
   embed(fonts/${weight}.ttf "${WARPLENS_FONT_${weight}}")

@@ -11,7 +11,7 @@
 namespace warplens::gui {
 
 Application::Application(const Start& start)
-    : loop_(start.window_size, preferences_.stored().window_size),
+    : loop_(start.window_size, preferences_.stored().window_size, start.is_offscreen),
       playground_(glfwPostEmptyEvent, display_),
       classroom_(playground_),
       layout_(glfwPostEmptyEvent, playground_, classroom_, display_) {
@@ -20,6 +20,12 @@ Application::Application(const Start& start)
   if (start.navigation.shows_comparison()) playground_.compare_when_loaded();
   if (start.step) playground_.document.chain.adopt(*start.step);
   playground_.loader.keep_operation(start.step.has_value());
+  if (playground_.window.appearance.shows_welcome) {
+    // The slowest version, and a blur that cannot be overlooked.
+    playground_.document.chain.adopt({"blur", "cpu-serial", {{"radius", 6}, {"sigma", 4.0}}});
+    playground_.loader.keep_operation();
+  }
+  classroom_.opens_exercises = !start.is_offscreen;
   if (start.lesson != nullptr) classroom_.open_shipped(*start.lesson, start.lesson_step);
   for (const NamedCode& code : start.code) playground_.source_files.open(code.file, code.operation);
   if (start.allows_code) classroom_.allow_code_once();
@@ -27,11 +33,14 @@ Application::Application(const Start& start)
   // Opening a .cu file shows the editor, unless another view was asked for.
   if (start.navigation != Navigation()) playground_.window.navigation = start.navigation;
 
+  if (start.is_offscreen) return;
   loop_.show([this](const std::vector<std::filesystem::path>& files) { classroom_.open(files); });
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): comparing two variants never throws.
 Application::~Application() {
+  speaker_.reset();
+  loop_.make_current();
   kept_size_ = loop_.window().windowed_size();
   keep_settings();
 }
@@ -40,8 +49,12 @@ void Application::take_settings(const Start& start) {
   const Settings& stored = preferences_.stored();
   remote_program() = stored.remote_command;
   Chain& chain = playground_.document.chain;
-  playground_.window.appearance = {start.theme.value_or(stored.theme), start.presenting};
-  playground_.window.timing.live = stored.live;
+  playground_.window.appearance = {.theme = start.theme.value_or(stored.theme),
+                                   .is_presenting = start.presenting,
+                                   .shows_notes = start.shows_notes,
+                                   .shows_welcome = start.may_welcome && stored.welcome};
+  has_welcomed_ = playground_.window.appearance.shows_welcome;
+  playground_.window.timing.live = stored.live || start.is_offscreen;
   playground_.window.timing.cold_cache = stored.cold_cache;
   chain.choose_device(start.device ? *start.device : survey_gpus().choose("auto"));
   try {
@@ -65,7 +78,8 @@ void Application::keep_settings() {
   const bool is_default = survey_gpus().choose("auto") == chain.device();
   preferences_.follow(
       {playground_.window.appearance.theme, is_default ? "auto" : option_for(chain.device()),
-       playground_.window.timing.live, playground_.window.timing.cold_cache, kept_size_},
+       playground_.window.timing.live, playground_.window.timing.cold_cache, kept_size_,
+       !has_welcomed_ || playground_.window.appearance.shows_welcome},
       playground_.saver);
 }
 
@@ -77,6 +91,9 @@ void Application::frame() {
   std::vector<double>& times = playground_.window.frame_times.values;
   if (!times.empty()) times.back() += microseconds_since(start);
   loop_.swap_buffers();
+  if (!speaker_) return;
+  speaker_->paint();
+  loop_.make_current();
 }
 
 void Application::update() {
@@ -98,19 +115,37 @@ std::optional<Seconds> Application::time_to_next_frame() const {
   const PageSet& views = layout_.pages;
   if (views.queries.is_busy() || views.inside.is_playing()) wake_within(Seconds(0.05));
   if (playground_.window.notice.fades()) wake_within(Seconds(0.25));
+  if (speaker_) wake_within(Seconds(0.5));  // For its clock.
   return wait;
+}
+
+void Application::update_speaker_window() {
+  Appearance& appearance = playground_.window.appearance;
+  const bool is_wanted = appearance.shows_notes && classroom_.lesson() != nullptr;
+  if (!is_wanted && !speaker_) return;
+  try {
+    if (!is_wanted) speaker_.reset();
+    if (is_wanted && !speaker_) speaker_.emplace(loop_.window());
+    if (speaker_ && speaker_->update(classroom_, layout_.lesson_panel.step_text(), appearance))
+      loop_.animate_for(std::chrono::milliseconds(300));
+  } catch (const Error& error) {
+    appearance.shows_notes = false;
+    playground_.window.notice.fail(std::string("The notes cannot be shown: ") + error.what());
+  }
+  loop_.make_current();
 }
 
 void Application::lay_out() {
   const Picture& picture = playground_.document.picture;
   AsyncQueries& queries = layout_.pages.queries;
-  classroom_.follow_file();
+  classroom_.update();
   playground_.begin_frame();
   if (std::exchange(picture_id_, picture.original.id()) != picture.original.id())
     queries.forget_answers();
   loop_.follow(playground_.window.appearance);
   layout_.dialogs.export_chart();
   loop_.lay_out([this] { layout_.draw(); });
+  update_speaker_window();
 
   const bool was_busy = queries.is_busy();
   queries.end_frame();

@@ -5,6 +5,7 @@
 
 #include "gui/event_loop.hpp"
 #include "gui/layout.hpp"
+#include "gui/speaker_window.hpp"
 #include "gui/state/preferences.hpp"
 
 namespace warplens::gui {
@@ -23,6 +24,9 @@ struct Start {
   std::string layer = {};            ///< Of the images, if they are EXR files.
   std::vector<NamedCode> code = {};  ///< Further .cu files, each with its operation.
   bool allows_code = false;          ///< That of the scene or lesson among the files.
+  bool shows_notes = false;
+  bool may_welcome = false;   ///< Nothing was asked for, so a first start may introduce itself.
+  bool is_offscreen = false;  ///< It is only photographed, and it leaves no file.
 };
 
 /// The window for filters, and its settings.
@@ -53,6 +57,8 @@ class Application {
   [[nodiscard]] const Playground& playground() const { return playground_; }
   [[nodiscard]] const PageSet& pages() const { return layout_.pages; }
   [[nodiscard]] const Classroom& classroom() const { return classroom_; }
+  [[nodiscard]] Classroom& classroom() { return classroom_; }
+  [[nodiscard]] Layout& layout() { return layout_; }
   [[nodiscard]] const Display& display() const { return display_; }
 
  private:
@@ -60,6 +66,7 @@ class Application {
   void lay_out();
   void take_settings(const Start& start);
   void keep_settings();
+  void update_speaker_window();
 
   Preferences preferences_;
   Size kept_size_;  ///< Taken only on closing, or a drag would be a hundred writes.
@@ -68,6 +75,8 @@ class Application {
   Playground playground_;
   Classroom classroom_;
   Layout layout_;
+  std::optional<SpeakerWindow> speaker_;
+  bool has_welcomed_ = false;
   uint64_t picture_id_ = 0;
   std::optional<Seconds> playground_wait_;
 };

@@ -1,22 +1,18 @@
 #include "gui/event_loop.hpp"
 
 #include <GLFW/glfw3.h>
-#include <imgui_impl_glfw.h>
-#include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
-#include <implot.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "gui/display/read_pixels.hpp"
-#include "gui/widgets/fonts.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace warplens::gui {
 namespace {
 
 constexpr Size smallest_window{800, 450};
+constexpr Size usual_window{1600, 900};
 
 Window open_window(std::optional<Size> asked, std::optional<Size> stored) {
   if (stored) {
@@ -25,7 +21,7 @@ Window open_window(std::optional<Size> asked, std::optional<Size> stored) {
   }
   const std::optional<Size> size = asked ? asked : stored;
   try {
-    return Window(size.value_or(Size{1600, 900}), !size);
+    return Window(size.value_or(usual_window), !size);
   } catch (const Error& error) {
     throw Error(std::string("cannot open the window: ") + error.what() +
                 "; the commands apply, bench, check, xray, list and devices need none");
@@ -48,25 +44,11 @@ std::vector<float> measure_windows() {
 
 }  // namespace
 
-EventLoop::Toolkit::Toolkit(GLFWwindow* window) {
-  ImGui::CreateContext();
-  ImPlot::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;
-  ImGui::GetIO().ConfigInputTextCursorBlink = false;
-  load_fonts();
-  ImGui_ImplGlfw_InitForOpenGL(window, true);
-  ImGui_ImplOpenGL3_Init("#version 330 core");
-}
-
-EventLoop::Toolkit::~Toolkit() {
-  ImGui_ImplOpenGL3_Shutdown();
-  ImGui_ImplGlfw_Shutdown();
-  ImPlot::DestroyContext();
-  ImGui::DestroyContext();
-}
-
-EventLoop::EventLoop(std::optional<Size> asked, std::optional<Size> stored)
-    : window_(open_window(asked, stored)), toolkit_(window_.handle()) {
+EventLoop::EventLoop(std::optional<Size> asked, std::optional<Size> stored, bool is_offscreen)
+    : window_(is_offscreen ? Window(asked.value_or(usual_window), false, Window::Role::offscreen)
+                           : open_window(asked, stored)),
+      toolkit_(window_),
+      is_offscreen_(is_offscreen) {
   if (!asked) window_.shrink_to_monitor();
 }
 
@@ -114,7 +96,7 @@ void EventLoop::wait(std::optional<Seconds> longest) {
 }
 
 void EventLoop::follow(const Appearance& appearance) {
-  window_.set_full_screen(appearance.is_presenting);
+  window_.set_full_screen(appearance.is_presenting && !is_offscreen_);
   const ImVec2 size(window_.size().width, window_.size().height);
   // On Wayland the density lies in the framebuffer's scale, and the window's units are unscaled.
   float monitor_scale = 1;
@@ -122,42 +104,17 @@ void EventLoop::follow(const Appearance& appearance) {
     glfwGetWindowContentScale(window_.handle(), &monitor_scale, nullptr);
   const float scale =
       appearance.is_presenting ? choose_largest_scale(size) : choose_scale(size, monitor_scale);
-  const std::pair wanted(appearance.theme, scale);
-  if (std::exchange(applied_theme_and_scale_, wanted) != wanted)
-    apply_theme(appearance.theme, scale);
+  toolkit_.set_look(appearance.theme, scale);
 }
 
 void EventLoop::lay_out(const std::function<void()>& draw) {
-  ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
-  ImGui::NewFrame();
   landmarks().clear();
-  draw();
-  ImGui::Render();
+  Toolkit::lay_out(draw);
   // ImGui hides a message in its first frame, to measure it, and lags a frame behind a new text.
   const std::vector<float> sizes = measure_windows();
   is_resizing_ = std::exchange(window_sizes_, sizes) != sizes;
 }
 
-Size EventLoop::framebuffer_size() const {
-  Size size;
-  glfwGetFramebufferSize(window_.handle(), &size.width, &size.height);
-  return size;
-}
-
-void EventLoop::paint() const {
-  const Size size = framebuffer_size();
-  glViewport(0, 0, size.width, size.height);
-  glClearColor(colours::line.x, colours::line.y, colours::line.z, 1);  // It shows between panels.
-  glClear(GL_COLOR_BUFFER_BIT);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
 void EventLoop::swap_buffers() const { glfwSwapBuffers(window_.handle()); }
-
-Image EventLoop::screenshot() const {
-  paint();
-  return read_drawn_pixels(framebuffer_size());
-}
 
 }  // namespace warplens::gui

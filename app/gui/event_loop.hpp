@@ -6,7 +6,7 @@
 
 #include "engine/request.hpp"
 #include "gui/state/window_state.hpp"
-#include "gui/window.hpp"
+#include "gui/toolkit.hpp"
 
 namespace warplens::gui {
 
@@ -17,13 +17,15 @@ class EventLoop {
   using DropHandler = std::function<void(const std::vector<std::filesystem::path>&)>;
 
   /// The size that was asked for comes before the stored one. Throws Error.
-  EventLoop(std::optional<Size> asked, std::optional<Size> stored);
+  EventLoop(std::optional<Size> asked, std::optional<Size> stored, bool is_offscreen = false);
 
   /// The window is hidden until this is called.
   void show(DropHandler on_drop);
   [[nodiscard]] bool is_open() const;
   [[nodiscard]] bool is_minimised() const;
   [[nodiscard]] const Window& window() const { return window_; }
+  /// After another window has drawn.
+  void make_current() const { toolkit_.make_current(); }
   void set_title(const std::string& title);
 
   // The steps of a frame, in their order.
@@ -31,31 +33,21 @@ class EventLoop {
   void wait(std::optional<Seconds> longest);
   void follow(const Appearance& appearance);
   void lay_out(const std::function<void()>& draw);
-  void paint() const;
+  void paint() const { toolkit_.paint(); }
   void swap_buffers() const;
 
   /// Paints the last layout, and returns its pixels.
-  [[nodiscard]] Image screenshot() const;
+  [[nodiscard]] Image screenshot() const { return toolkit_.screenshot(); }
   /// Frames follow one another for this long, with or without input.
   void animate_for(Clock::duration time);
   /// Whether it needs no further frame for its own sake.
   [[nodiscard]] bool is_at_rest() const { return !is_resizing_ && Clock::now() >= animate_until_; }
 
  private:
-  /// Dear ImGui and ImPlot, from start to shutdown.
-  struct Toolkit {
-    explicit Toolkit(GLFWwindow* window);
-    Toolkit(const Toolkit&) = delete;
-    Toolkit& operator=(const Toolkit&) = delete;
-    ~Toolkit();
-  };
-
-  [[nodiscard]] Size framebuffer_size() const;
-
   Window window_;
   Toolkit toolkit_;
   DropHandler on_drop_;
-  std::pair<Theme, float> applied_theme_and_scale_;
+  bool is_offscreen_;
   std::string title_;
   std::vector<float> window_sizes_;  ///< Of ImGui's windows in the last frame.
   bool is_resizing_ = false;         ///< Whether those differ from the frame before.

@@ -40,8 +40,7 @@ GLFWmonitor* monitor_at(int x, int y) {
 
 }  // namespace
 
-Window::Library::Library() {
-  if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) throw Error("there is no display");
+Window::Library::Library(bool needs_display) {
   // CUDA's interop is surest with GLX, which XWayland offers too. But DISPLAY may be left over from
   // an X server that has gone.
   std::string reasons;
@@ -53,12 +52,18 @@ Window::Library::Library() {
     reasons += std::format("{}{} is {}: {}", reasons.empty() ? "" : "; ", variable,
                            std::getenv(variable), last_error());
   }
-  throw Error(std::format("there is no display ({})", reasons));
+  glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_NULL);
+  if (!needs_display && glfwInit() == GLFW_TRUE) return;
+  throw Error(reasons.empty() ? "there is no display"
+                              : std::format("there is no display ({})", reasons));
 }
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(Size size, bool scale_to_monitor) : window_(nullptr, glfwDestroyWindow) {
+Window::Window(Size size, bool scale_to_monitor, Role role) : window_(nullptr, glfwDestroyWindow) {
+  if (role != Role::second) library_.emplace(role == Role::main);
+  const bool has_display = glfwGetPlatform() != GLFW_PLATFORM_NULL;
+  if (!has_display) glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -68,7 +73,11 @@ Window::Window(Size size, bool scale_to_monitor) : window_(nullptr, glfwDestroyW
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "warplens");
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "warplens");
   window_.reset(glfwCreateWindow(size.width, size.height, "Warplens", nullptr, nullptr));
-  if (!window_) throw Error(std::format("the display has no OpenGL 3.3 ({})", last_error()));
+  if (!window_) {
+    throw Error(std::format("{} has no OpenGL 3.3 ({})",
+                            has_display ? "the display" : "there is no display, and EGL",
+                            last_error()));
+  }
   glfwMakeContextCurrent(window_.get());
 }
 
@@ -88,6 +97,25 @@ void Window::shrink_to_monitor() const {
   if (room.area() == 0) return;
   glfwSetWindowSize(handle(), std::min(size().width, room.width),
                     std::min(size().height, room.height));
+}
+
+void Window::move_away_from(const Window& other) const {
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) return;  // There the compositor places windows.
+  int left = 0;
+  int top = 0;
+  glfwGetWindowPos(other.handle(), &left, &top);
+  const GLFWmonitor* taken =
+      monitor_at(left + other.size().width / 2, top + other.size().height / 2);
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    if (monitor == taken) continue;
+    Size room;
+    glfwGetMonitorWorkarea(monitor, &left, &top, &room.width, &room.height);
+    glfwSetWindowPos(handle(), left + std::max(room.width - size().width, 0) / 2,
+                     top + std::max(room.height - size().height, 0) / 2);
+    return;
+  }
 }
 
 void Window::set_full_screen(bool full) {

@@ -50,11 +50,12 @@ std::optional<double> crossing(const Series& ours, const Series& theirs) {
 Study race_cpu_against_gpu(const Context& context, const Step& step) {
   const bool is_plain = find_operation(step.operation).is_plain;
   constexpr int longest_side = 4096;
+  constexpr double longest_for_one_core = 1000;  // In microseconds. Beyond it, threads win.
   const bool predicts = context.device.is_simulator();
   const std::string origin =
       (predicts ? context.predicted_card().name : device_name(context.device)) +
       ", squares of random data";
-  Series cpu{device_name(Device::cpu()) + (predicts ? ", measured" : "")};
+  Series cpu{predicts ? "CPU, measured" : "CPU"};
   Series kernels{"GPU, kernels alone"};
   Series whole{"GPU, with transfers"};
   Timing timing = study_timing;
@@ -72,10 +73,16 @@ Study race_cpu_against_gpu(const Context& context, const Step& step) {
     if (!gpu) break;
     kernels.add(side * side, gpu->total.median());
     whole.add(side * side, gpu->total.median() + transfer_time(*gpu, context.cancel));
-    request.steps = {{step.operation, "cpu-threads", step.arguments}};
-    const auto on_cpu = cpu_keeps_up ? context.measure(request) : std::nullopt;
-    cpu_keeps_up = on_cpu.has_value();
-    if (on_cpu) cpu.add(side * side, on_cpu->total.median());
+    double on_cpu = INFINITY;
+    // For a small picture, waking the threads takes longer than one core needs for the work.
+    for (const char* version : {"cpu-threads", "cpu-serial"}) {
+      request.steps = {{step.operation, version, step.arguments}};
+      const auto report = cpu_keeps_up ? context.measure(request) : std::nullopt;
+      if (report) on_cpu = std::min(on_cpu, report->total.median());
+      if (on_cpu > longest_for_one_core) break;
+    }
+    cpu_keeps_up = std::isfinite(on_cpu);
+    if (cpu_keeps_up) cpu.add(side * side, on_cpu);
   }
 
   if (is_plain) {
@@ -93,14 +100,14 @@ Study race_cpu_against_gpu(const Context& context, const Step& step) {
       with_transfers ? "the GPU wins from here, with transfers" : "kernels alone win from here";
   return {
       origin,
-      {{.title = std::format("{}: cpu-threads against {}", step.operation, step.version),
+      {{.title = std::format("{}: the faster CPU version against {}", step.operation, step.version),
         .x = {"pixels", Axis::Scale::powers_of_ten},
         .y = {"", Axis::Scale::microseconds},
         .series = {kernels, cpu, whole},
         .mark = start ? winner : "",
         .mark_x = start.value_or(0)}},
-      std::format("With the data already there, the GPU {}. Counting the upload and the download "
-                  "from ordinary memory, it {}. Its flat stretch is the cost of launching.",
+      std::format("With the data already there, the GPU {}. Counting the upload and the download, "
+                  "it {}. Its flat stretch is the cost of launching.",
                   describe_win(kernels, cpu), describe_win(whole, cpu))};
 }
 

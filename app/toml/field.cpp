@@ -17,13 +17,19 @@
 #include "core/alternatives.hpp"
 
 namespace warplens {
-namespace {
 
-[[noreturn]] void throw_mistake(const std::string& file, int line, std::string_view why) {
-  throw Mistake(std::format("{}, line {}: {}", file, line, why));
+Mistake::Mistake(const std::string& file, int its_line, std::string_view why)
+    : Error(std::format("{}, line {}: {}", file, its_line, why)), line(its_line) {}
+
+void MistakeLog::expect_none() const {
+  if (found_.empty()) return;
+  std::vector<Mistake> sorted = found_;
+  std::ranges::stable_sort(sorted, {}, &Mistake::line);
+  const auto repeated = std::ranges::unique(
+      sorted, {}, [](const Mistake& mistake) { return std::string_view(mistake.what()); });
+  sorted.erase(repeated.begin(), repeated.end());
+  throw Mistakes(std::move(sorted));
 }
-
-}  // namespace
 
 struct Field::Builder {
   // NOLINTNEXTLINE(misc-no-recursion): the parser limits how deep a file may nest.
@@ -57,7 +63,7 @@ Field Field::parse(std::string_view text, const std::string& file, int newest_fo
   try {
     whole = Builder::build(toml::parse(text), file, "the file");
   } catch (const toml::parse_error& error) {
-    throw_mistake(file, static_cast<int>(error.source().begin.line),
+    throw Mistake(file, static_cast<int>(error.source().begin.line),
                   std::format("this is not valid TOML in UTF-8 ({})", error.description()));
   }
   const Field& format = whole.at("format");
@@ -139,19 +145,23 @@ const Field& Field::at(std::string_view key) const {
 }
 
 void Field::expect_only(const std::vector<std::string>& keys) const {
+  MistakeLog log;
   for (const Field& member : members()) {
     if (std::ranges::count(keys, member.name_) > 0) continue;
-    member.refuse(
-        std::format("unknown key '{}'; {} takes {}", member.name_, name_, list_alternatives(keys)));
+    log.attempt([&] {
+      member.refuse(std::format("unknown key '{}'; {} takes {}", member.name_, name_,
+                                list_alternatives(keys)));
+    });
   }
+  log.expect_none();
 }
 
-void Field::refuse(std::string_view why) const { throw_mistake(file_, first_line_, why); }
+void Field::refuse(std::string_view why) const { throw Mistake(file_, first_line_, why); }
 
 // From the end, since a line break after the opening quotes is no part of the text.
 void Field::refuse_at(size_t offset, std::string_view why) const {
   const auto later_lines = std::ranges::count(std::string_view(text()).substr(offset), '\n');
-  throw_mistake(file_, std::max(last_line_ - static_cast<int>(later_lines), first_line_), why);
+  throw Mistake(file_, std::max(last_line_ - static_cast<int>(later_lines), first_line_), why);
 }
 
 void Field::expect(std::string_view what) const {

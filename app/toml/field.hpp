@@ -14,7 +14,40 @@ namespace warplens {
 
 /// An Error whose message names a file and a line.
 struct Mistake : Error {
-  using Error::Error;
+  Mistake(const std::string& file, int its_line, std::string_view why);
+
+  int line;
+};
+
+/// Several, in the order of their lines. Its own message is that of the first.
+struct Mistakes : Mistake {
+  explicit Mistakes(std::vector<Mistake> found) : Mistake(found.at(0)), all(std::move(found)) {}
+
+  std::vector<Mistake> all;
+};
+
+/// Lets a reader go on after a mistake, so that one reading finds them all.
+class MistakeLog {
+ public:
+  /// Returns whether `work` met no mistake.
+  template <class Work>
+  bool attempt(const Work& work) {
+    try {
+      work();
+      return true;
+    } catch (const Mistakes& several) {
+      found_.insert(found_.end(), several.all.begin(), several.all.end());
+    } catch (const Mistake& mistake) {
+      found_.push_back(mistake);
+    }
+    return false;
+  }
+
+  /// Throws Mistakes if there were any.
+  void expect_none() const;
+
+ private:
+  std::vector<Mistake> found_;
 };
 
 /// A value, a list or a table. Asking for what it is not throws a Mistake.
@@ -24,6 +57,7 @@ class Field {
   static Field parse(std::string_view text, const std::string& file, int newest_format);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] int line() const { return first_line_; }
   [[nodiscard]] bool is_table() const { return shape_ == Shape::table; }
   [[nodiscard]] bool is_list() const { return shape_ == Shape::list; }
 

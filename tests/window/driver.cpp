@@ -13,6 +13,7 @@ namespace warplens::test {
 
 void WindowTest::SetUp() {
   setenv("XDG_STATE_HOME", (folder / "state").c_str(), 1);
+  setenv("XDG_DATA_HOME", (folder / "data").c_str(), 1);
   setenv("XDG_CONFIG_HOME", (folder / "config").c_str(), 1);
   // A display named here is used as it is, so that the tests can run where OpenGL is NVIDIA's.
   const char* given = std::getenv("WARPLENS_TEST_DISPLAY");

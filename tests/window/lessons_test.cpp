@@ -13,7 +13,10 @@ using testing::HasSubstr;
 
 class WindowLessons : public WindowTest {
  protected:
-  WindowLessons() { screen = "1280x720"; }
+  WindowLessons() {
+    const char* other = std::getenv("WARPLENS_LESSON_SCREEN");
+    screen = other == nullptr ? "1280x720" : other;
+  }
 
   static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
 
@@ -21,31 +24,56 @@ class WindowLessons : public WindowTest {
   void await_step() {
     for (int quiet_frames = 0; quiet_frames < 4; ++quiet_frames) {
       until("the step", [&] {
-        return runs().is_settled() && !pages().queries.is_busy() && !sees("figure/waiting");
+        return runs().is_settled() && !pages().queries.is_busy() && !sees("figure/waiting") &&
+               !source_files().is_building();
       });
       draw_frames(1);
     }
   }
 
-  void expect_step_to_be_whole() {
+  void expect_run_to_be_whole() {
     const SavedScene& scene = classroom().scene();
-    EXPECT_EQ(playground().window.navigation.view_name(), scene.navigation.view_name());
+    EXPECT_EQ(playground().window.navigation.page, scene.navigation.page);
     EXPECT_EQ(document().chain.chosen_steps(), scene.chain);
-    EXPECT_FALSE(notice().visible()) << notice().message();
-    for (const char* trouble : {"figure/failed", "lesson/overflow", "problem"})
-      EXPECT_FALSE(sees(trouble)) << trouble;
-    EXPECT_EQ(sees("found line"), !scene.navigation.find.empty());
     if (scene.navigation.page == Page::inside && scene.navigation.stage != "steps") {
       EXPECT_EQ(pages().inside.title(), scene.navigation.stage);
     }
-    if (scene.navigation.page != Page::experiments) {  // One of those is about a refusal.
+    if (!scene.chain[0].operation.starts_with("bugs")) {
       EXPECT_EQ(runs().run_problem(), "");
       EXPECT_TRUE(shown().verdict.correct()) << shown().verdict.detail;
     }
+  }
+
+  void expect_step_to_be_whole() {
+    const Navigation& navigation = classroom().scene().navigation;
+    EXPECT_FALSE(notice().visible()) << notice().message();
+    for (const char* trouble : {"figure/failed", "lesson/overflow"})
+      EXPECT_FALSE(sees(trouble)) << trouble;
+    if (navigation.page == Page::source) {
+      EXPECT_EQ(sees("found line"), !navigation.find.empty());
+    }
+    if (classroom().exhibit() == Exhibit::Kind::editor) {
+      EXPECT_TRUE(sees("exercise/wrong") || sees("exercise/short"));
+      return;
+    }
+    EXPECT_FALSE(sees("problem"));
+    if (classroom().exhibit() == Exhibit::Kind::run) expect_run_to_be_whole();
     const auto is_right = [](const auto& landmark) {
       return landmark.first.starts_with("right choice");
     };
-    EXPECT_EQ(std::ranges::count_if(gui::landmarks(), is_right), classroom().is_revealed() ? 1 : 0);
+    EXPECT_EQ(std::ranges::count_if(gui::landmarks(), is_right),
+              classroom().is_revealed() && classroom().step().prediction ? 1 : 0);
+  }
+
+  /// In both themes.
+  void photograph(const std::string& stem) {
+    const auto wait = std::chrono::milliseconds(playground().player.is_playing() ? 2500 : 300);
+    const Clock::time_point enough = Clock::now() + wait;
+    until("live times", [&] { return Clock::now() > enough; });
+    for (const char* theme : {"dark", "light"}) {
+      save_image(std::format("{}-{}.jpg", stem, theme), screenshot(), {.quality = 85});
+      press("n");
+    }
   }
 
   std::string lesson_file(const std::string& steps) {
@@ -69,12 +97,8 @@ TEST_P(EveryLesson, PlaysEveryStep) {
     SCOPED_TRACE(classroom().step().title + (classroom().is_revealed() ? ", revealed" : ""));
     await_step();
     expect_step_to_be_whole();
-    if (const char* pictures = std::getenv("WARPLENS_LESSON_PICTURES")) {
-      const Clock::time_point enough = Clock::now() + std::chrono::milliseconds(500);
-      until("live times", [&] { return Clock::now() > enough; });
-      save_image(std::format("{}/{}-{:02}.jpg", pictures, GetParam() + 1, shown_count),
-                 screenshot());
-    }
+    if (const char* pictures = std::getenv("WARPLENS_LESSON_PICTURES"))
+      photograph(std::format("{}/{:02}-{:02}", pictures, GetParam() + 1, shown_count));
     if (!classroom().has_next()) break;
     press(shown_count % 2 == 0 ? "Right" : "Next");  // A clicker sends Page Down.
   }

@@ -86,7 +86,7 @@ void InsidePage::draw(const PageContext& context) {
       chosen != current->title) {
     draw_origin(std::format("This run has no stage '{}'", chosen), colours::bad);
   } else if (subject.device.is_simulator()) {
-    draw_origin("Simulated", colours::warm);
+    draw_origin("Simulated", colours::simulated);
   }
   draw_slide(*current, describe_origin(*context.runs->shown()));
 }
@@ -97,7 +97,7 @@ void InsidePage::draw_steps(const PageContext& context) {
   context.queries->forget_unasked<Stepped>();
   if (!is_ready(answer)) return;
   const Stepped& stepped = *answer.value;
-  draw_origin(stepped.origin, stepped.is_simulated ? colours::warm : colours::dim);
+  draw_origin(stepped.origin, stepped.is_simulated ? colours::simulated : colours::dim);
   int& step = context.navigation->slide;
   draw_scrubber(stepped.steps, step);
   draw_slide(stepped.steps[step], stepped.origin);

@@ -33,7 +33,7 @@ void draw_launch_prediction(const sim::LaunchCounts& launch) {
                                   format_prediction(prediction.microseconds), prediction.reason);
   if (!prediction.caveats.empty()) words += ' ' + describe_caveats(prediction.caveats);
   const FontScope font(FontScope::small);
-  wrapped_text(words, colours::plum);
+  wrapped_text(words, colours::predicted);
   mark("limit");
 }
 
@@ -153,7 +153,7 @@ void LaunchPanel::draw(const Sources& sources, const Follow& follow) {
   } else {
     {
       const FontScope font(FontScope::small);
-      text(describe_limits_used(), colours::warm);
+      text(describe_limits_used(), colours::simulated);
     }
     draw_totals(counts.total);
     draw_occupancy({shape_of_launch(launch)},
@@ -185,7 +185,7 @@ void LaunchPanel::draw_source(const sim::LaunchCounts& launch, const Sources& so
   }
   text(shortened(std::format("{} in {}", launch.kernel, file.name),
                  ImGui::GetContentRegionAvail().x * 0.6F));
-  draw_origin("Simulated; the redder, the costlier", colours::warm);
+  draw_origin("Simulated; the redder, the costlier", colours::simulated);
   if (lines_.empty()) {
     draw_waiting("the kernel's file cannot be read", 0);
     return;
@@ -234,7 +234,7 @@ void LaunchPanel::draw_warp_chooser(const sim::LaunchCounts& launch) {
   text("Warp");
   choose_index("warp", warp_, (sim::volume(launch.block) + sim::warp_size - 1) / sim::warp_size,
                "The warp of that block");
-  draw_origin(launch.kernel + ", simulated", colours::warm);
+  draw_origin(launch.kernel + ", simulated", colours::simulated);
 }
 
 void LaunchPanel::draw_warp(const sim::LaunchCounts& launch, const sim::Trace& trace,

@@ -85,7 +85,7 @@ void draw_launches_of(const StepReport& report) {
                                               : "On " + device_name(report.device);
   {
     const FontScope font(FontScope::small);
-    text(origin, report.simulated ? colours::warm : colours::dim);
+    text(origin, report.simulated ? colours::simulated : colours::dim);
   }
   draw_occupancy(report.launches, "Launches of " + describe_steps({report.step}), origin);
 }

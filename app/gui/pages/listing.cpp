@@ -77,7 +77,7 @@ class Margin {
     const float left = ImGui::GetCursorPosX();
     if (time_shares_ != nullptr) {
       ImGui::SetCursorPosX(left + time_width_ - width_of("≈ time"));
-      text("≈ time", colours::plum);
+      text("≈ time", colours::predicted);
       explain("margin/time",
               "The line's share of the predicted time. Waiting for a load counts for the line that "
               "loads.");
@@ -103,7 +103,7 @@ class Margin {
     const Counts& counts = counts_->at(line);
     if (time_shares_ != nullptr && cost_of(line) >= 0.005)
       text_at(corner + ImVec2(time_width_, 0), {1, 0}, std::format("{:.0f}%", 100 * cost_of(line)),
-              colours::plum);
+              colours::predicted);
     for (const auto& [column, right] : columns_) {
       const std::string cell = column->cell(counts);
       text_at(corner + ImVec2(right, 0), {1, 0}, cell,
@@ -244,6 +244,11 @@ std::optional<Definition> draw_listing(const std::string& name, const std::vecto
   ImGui::BeginChild(id.c_str(), {0, 0}, ImGuiChildFlags_None,
                     ImGuiWindowFlags_AlwaysVerticalScrollbar);
   auto wanted = std::ranges::find_if(lines, is_found);
+  if (wanted == lines.end()) {
+    wanted = std::ranges::find_if(lines, [](const CodeLine& line) {
+      return line.change != CodeLine::Change::none && !line.text.starts_with("//");
+    });
+  }
   if (wanted == lines.end() && margin.hottest_line() > 0)
     wanted = std::ranges::find(lines, margin.hottest_line(), &CodeLine::number);
   const bool is_new =

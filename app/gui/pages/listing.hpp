@@ -29,8 +29,8 @@ struct ListingOptions {
 };
 
 /// Code in colour that fills the room left, wraps, and scrolls. A listing that is new under its
-/// `name` opens at the first marked line, or else at the hottest. Returns the helper that the user
-/// chose in this frame.
+/// `name` opens at the first marked line, or else at the first change or the hottest. Returns the
+/// helper that the user chose in this frame.
 std::optional<Definition> draw_listing(const std::string& name, const std::vector<CodeLine>& lines,
                                        const ListingOptions& options);
 

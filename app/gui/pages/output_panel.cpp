@@ -89,7 +89,8 @@ void OutputPanel::draw(const BackgroundRun& simulation, const BackgroundRun& gpu
   ImGui::SameLine(0, scaled(12));
   if (button("Copy", "output/copy", "Copy all of this output", run.output().line_count() > 0))
     ImGui::SetClipboardText(run.output().all().c_str());
-  if (tab_ == Tab::output) draw_origin("Times from CUDA events are predictions.", colours::warm);
+  if (tab_ == Tab::output)
+    draw_origin("Times from CUDA events are predictions.", colours::predicted);
   draw_printed(tab_ == Tab::gpu ? "on the gpu" : "simulated", run);
 }
 

@@ -6,16 +6,15 @@
 
 namespace warplens::gui {
 
-void PageSet::draw_strip(Page& page) {
-  draw_tabs("page", page_names, page);
+void PageSet::answer_keys(Page& page) {
   for (size_t i = 0; i < page_names.size(); ++i) {
     if (key_pressed(ImGuiKey_F1 + static_cast<int>(i))) page = static_cast<Page>(i);
   }
 }
 
-void PageSet::draw_page(const Document& document, const Runs& runs, Navigation& navigation,
-                        HiddenAnswers hidden) {
-  PageContext context{&document, &runs, &navigation, &queries, hidden};
+void PageSet::draw_page(const Document& document, const Runs& runs, WindowState& window) {
+  Navigation& navigation = window.navigation;
+  PageContext context{&document, &runs, &navigation, &queries, window.hidden_answers, {}, &window};
   if (navigation.page == Page::experiments) {
     draw_experiments_page(context);
     return;

@@ -11,9 +11,8 @@ namespace warplens::gui {
 struct PageSet {
   explicit PageSet(std::function<void()> wake) : queries(std::move(wake)) {}
 
-  static void draw_strip(Page& page);
-  void draw_page(const Document& document, const Runs& runs, Navigation& navigation,
-                 HiddenAnswers hidden);
+  static void answer_keys(Page& page);
+  void draw_page(const Document& document, const Runs& runs, WindowState& window);
 
   InsidePage inside;
   SourcePage source;

@@ -33,6 +33,7 @@ bool can_be_simulated(const Subject& subject) {
   if (why.empty()) return true;
   draw_in_the_middle(std::format("{} {}. Pick a CUDA version on the left.", version.name, why),
                      colours::dim);
+  mark("problem");
   return false;
 }
 

@@ -15,6 +15,7 @@ struct PageContext {
   AsyncQueries* queries = nullptr;
   HiddenAnswers hidden_answers = HiddenAnswers::none;
   Subject subject = {};
+  const WindowState* window = nullptr;
 };
 
 /// In the middle of the room that is left.

@@ -66,7 +66,7 @@ void draw_program_status(const ProgramSession& session) {
   } else {
     text("Could not be run", colours::bad);
   }
-  draw_origin("Simulated on the " + device_name(Device::cpu()), colours::warm);
+  draw_origin("Simulated on the " + device_name(Device::cpu()), colours::simulated);
 }
 
 }  // namespace warplens::gui

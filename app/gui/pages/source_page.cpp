@@ -6,6 +6,8 @@
 
 #include "engine/resolve.hpp"
 #include "engine/xray.hpp"
+#include "gui/pages/shown_source.hpp"
+#include "gui/pages/side_by_side.hpp"
 #include "gui/state/descriptions.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "simulator/wording.hpp"
@@ -66,7 +68,7 @@ void draw_prediction(const PageContext& context) {
   const FontScope font(FontScope::small);
   wrapped_text(std::format("{}: {}. {}", describe_origin({&*entry->report, 1}),
                            format_prediction(entry->report->total.median()), entry->summary.reason),
-               colours::plum);
+               colours::predicted);
   mark("limit");
 }
 
@@ -122,17 +124,6 @@ std::pair<std::string, std::vector<CodeLine>> find_changes(const Version* own, R
   const Version& nearest = nearest_to(*own);
   return {nearest.plain ? nearest.file : nearest.name,
           diff_lines(lines_of(editable_copy_of(nearest)), kernel_source(own->file))};
-}
-
-/// Without the comment that opens the file, which is shown above them as its explanation.
-std::vector<CodeLine> code_lines_of(const std::string& file) {
-  std::vector<CodeLine> lines;
-  int number = 0;
-  for (const std::string_view line : kernel_source(file)) {
-    ++number;
-    if (!lines.empty() || !line.starts_with("//")) lines.push_back({std::string(line), number});
-  }
-  return lines;
 }
 
 void draw_explanation(const std::string& file) {
@@ -206,6 +197,9 @@ void SourcePage::draw(const PageContext& context) {
   }
   if (!opened_.empty()) {
     draw_helper(context);
+  } else if (const Version* other = version_beside(context.subject.version(), *context.navigation);
+             other != nullptr && tab == Tab::code) {
+    draw_side_by_side(context, *other);
   } else if (tab == Tab::code) {
     draw_code(context);
   } else if (tab == Tab::diff && context.subject.version().user_code) {
@@ -231,7 +225,7 @@ void SourcePage::draw_code(const PageContext& context) {
   if (run.value) {
     draw_origin(describe_simulation(run.value->report, context.document->picture) +
                     "; the redder, the costlier",
-                colours::warm);
+                colours::simulated);
   } else if (has_counts(version)) {
     draw_origin(run.problem.empty() ? std::format("Counting… {:.0f}%", 100 * run.progress)
                                     : "No counts: " + run.problem,
@@ -239,8 +233,10 @@ void SourcePage::draw_code(const PageContext& context) {
   }
 
   if (context.hidden_answers == HiddenAnswers::none) draw_explanation(file);
-  draw_prediction(context);
-  draw_with_links(file, file, code_lines_of(file),
+  if (!are_details_hidden()) draw_prediction(context);
+  const bool is_in_lesson = context.hidden_answers != HiddenAnswers::none && file == version.file;
+  draw_with_links(file + version.name, file,
+                  is_in_lesson ? source_for_lesson(version).lines : code_lines_of(file),
                   {.find = context.navigation->find,
                    .counts = counts_in(run, file),
                    .time_shares = time_shares_in(context, file)});

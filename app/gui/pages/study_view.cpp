@@ -17,7 +17,7 @@ void draw_study(const studies::Study& study) {
   {
     const FontScope font(FontScope::small);
     text(shortened(origin, room.x),
-         std::array{colours::dim, colours::warm, colours::plum}.at(source));
+         std::array{colours::measured, colours::recorded, colours::predicted}.at(source));
     explain(std::array{"measured", "recorded", "predicted"}.at(source), origin);
   }
   if (!study.facts.empty()) {

@@ -121,7 +121,7 @@ void WarpPage::draw(const PageContext& context) {
   ImGui::SameLine(0, scaled(16));
   text("Click a pixel on the right.", colours::dim);
   const std::string origin = describe_simulation(mapped.value->report, context.document->picture);
-  draw_origin(origin, colours::warm);
+  draw_origin(origin, colours::simulated);
   draw_pictures(*mapped.value, pixel, navigation.pixel, ImGui::GetContentRegionAvail().y * 0.47F);
   if (!is_ready(followed)) return;
   wrapped_text(describe_story(*followed.value, pixel, mapped.value->is_output), colours::text);

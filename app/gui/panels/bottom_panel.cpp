@@ -57,7 +57,7 @@ void draw_bottom_panel(Chain& chain, Runs& runs, WindowState& window, const Scre
   if (std::exchange(tab, chosen) == Tab::comparison && chosen != Tab::comparison)
     runs.stop_comparison();
 
-  if (tab != Tab::video) {
+  if (tab != Tab::video && !are_details_hidden()) {
     draw_switches(window.timing, chain);
     ImGui::Spacing();
   }

@@ -136,7 +136,7 @@ void draw_comparison(const Runs& runs) {
   for (Entry& entry : entries) entry.is_stale = entry.report && runs.is_stale(entry.report->step);
   if (const std::string kinds = describe_kinds_of_bar(entries); !kinds.empty()) {
     const FontScope font(FontScope::small);
-    wrapped_text(kinds, colours::plum);
+    wrapped_text(kinds, colours::predicted);
     mark("predicted");
   }
   if (!entries.empty()) {

@@ -1,5 +1,6 @@
 #include "gui/panels/filter_list.hpp"
 
+#include <cmath>
 #include <format>
 
 #include "core/convert.hpp"

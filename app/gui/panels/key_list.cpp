@@ -21,6 +21,8 @@ constexpr std::array teaching_keys{
     KeyLine{"Home, End", "the first and last steps"},
     KeyLine{"E", "the controls, in place of the lesson"},
     KeyLine{"F11", "present, on the full screen"},
+    KeyLine{"M", "more or fewer details, while presenting"},
+    KeyLine{"O", "the speaker's notes, in a second window"},
     KeyLine{"N", "light or dark"},
     KeyLine{"Esc", "close a menu or message, or stop presenting"},
     KeyLine{"?", "this list"},
@@ -36,7 +38,7 @@ constexpr std::array teaching_keys{
 
 constexpr std::array working_keys{
     KeyLine{"RUNNING"},
-    KeyLine{"1 to 9, 0", "the version of that number"},
+    KeyLine{"1 to 9, 0", "the CUDA version of that number, the CPU"},
     KeyLine{"Tab", "the chain's next step"},
     KeyLine{"T, C", "live timing, compare all"},
     KeyLine{"Space", "pause or resume live timing, or a video"},

@@ -10,14 +10,15 @@ namespace {
 void draw_lesson_row(Dialogs& dialogs, Classroom& classroom, const ShippedLesson& lesson,
                      size_t number) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(ImGui::GetContentRegionAvail().x - scaled(84), scaled(52));
+  const ImVec2 size(ImGui::GetContentRegionAvail().x - scaled(84), scaled(70));
   ImGui::PushID(lesson.file.c_str());
   const bool keyed = number < 10 && character_typed_anywhere(static_cast<char>('0' + number));
   if (ImGui::Button("##lesson", size) || keyed) {
     classroom.open_shipped(lesson);
     ImGui::CloseCurrentPopup();
   }
-  explain(std::format("lesson/{}", number), std::format("Begin this lesson ({})", number));
+  explain(std::format("lesson/{}", number),
+          number < 10 ? std::format("Begin this lesson ({})", number) : "Begin this lesson");
   ImGui::SameLine();
   if (ImGui::Button("Copy…", {-FLT_MIN, size.y})) {
     dialogs.ask_to_copy(lesson);
@@ -38,16 +39,22 @@ void draw_lesson_row(Dialogs& dialogs, Classroom& classroom, const ShippedLesson
     text_at(corner + ImVec2(scaled(48), scaled(6)), {0, 0}, shortened(lesson.title, width));
   }
   const FontScope font(FontScope::small);
-  text_at(corner + ImVec2(scaled(48), scaled(28)), {0, 0}, shortened(lesson.summary, width),
-          colours::dim);
+  ImGui::GetWindowDrawList()->AddText(
+      nullptr, 0, corner + ImVec2(scaled(48), scaled(29)), ImGui::GetColorU32(colours::dim),
+      shortened(lesson.summary, 1.8F * width).c_str(), nullptr, width);
 }
 
 }  // namespace
 
 void draw_lesson_list(Dialogs& dialogs, Classroom& classroom) {
-  size_t number = 0;
-  for (const ShippedLesson& lesson : shipped_lessons())
-    draw_lesson_row(dialogs, classroom, lesson, ++number);
+  const std::vector<ShippedLesson>& lessons = shipped_lessons();
+  if (ImGui::BeginTable("lessons", 2)) {
+    for (size_t i = 0; i < lessons.size(); ++i) {
+      if (i % ((lessons.size() + 1) / 2) == 0) ImGui::TableNextColumn();
+      draw_lesson_row(dialogs, classroom, lessons[i], i + 1);
+    }
+    ImGui::EndTable();
+  }
   if (button("Open your own…", "lessons/open", "Open a lesson from a file")) {
     dialogs.ask_to_open_lesson();
     ImGui::CloseCurrentPopup();

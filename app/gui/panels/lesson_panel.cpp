@@ -1,74 +1,31 @@
-// The open lesson: a step's words or its question, and the way to the next.
+#include "gui/panels/lesson_panel.hpp"
+
 #include <algorithm>
 #include <format>
 
+#include "gui/pages/listing.hpp"
+#include "gui/pages/shown_source.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/panels/prose.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace warplens::gui {
 namespace {
 
-/// All that a step says at this moment.
-struct StepText {
-  std::vector<Prose> above;
-  std::vector<std::string> choices;
-  std::optional<size_t> right;
-  std::vector<Prose> below;
+using Shape = LessonPanel::Shape;
 
-  [[nodiscard]] std::vector<const Prose*> all() const {
-    std::vector<const Prose*> parts;
-    for (const auto* list : {&above, &below}) {
-      for (const Prose& prose : *list) parts.push_back(&prose);
-    }
-    return parts;
-  }
+constexpr float origin_size = 15;
+
+/// Things that stand under one another, in type of one size.
+struct TextColumn {
+  const LessonText* headline = nullptr;
+  const LessonText* text = nullptr;
+  const StepText* asked = nullptr;  ///< For its question and choices.
+  const LessonText* answer = nullptr;
 };
-
-std::optional<size_t> right_choice(const Prediction& prediction, const Figures& figures) {
-  if (!prediction.judge) return prediction.right;
-  const FigureValue value = figures.value_of(*prediction.judge);
-  if (value.state != FigureValue::State::known) return {};
-  return std::ranges::upper_bound(prediction.limits, value.number) - prediction.limits.begin();
-}
-
-StepText compose(Classroom& classroom, const Chain& chain, const FigureSources& sources) {
-  using enum FontScope::Weight;
-  const LessonStep& step = classroom.step();
-  const Device device = chain.device();
-  Figures before(sources, step.scene);
-  before.memory = &classroom.asked_figures;
-  before.is_past = classroom.is_revealed();
-  StepText text;
-  if (!classroom.is_revealed()) text.above.emplace_back(step.text, before, device, regular);
-  if (!step.prediction) return text;
-  text.above.emplace_back(step.prediction->question, before, device, bold);
-  text.choices = step.prediction->choices;
-  if (!classroom.is_revealed()) return text;
-  const Figures after(sources, step.prediction->scene);
-  text.right = right_choice(*step.prediction, after);
-  text.below.emplace_back(step.prediction->answer, after, device, regular);
-  return text;
-}
 
 float choice_height(const std::string& choice, float font_size, float width) {
   const FontScope font(font_size);
   return ImGui::CalcTextSize(choice.c_str(), nullptr, false, width - scaled(40)).y + scaled(6);
-}
-
-/// The largest at which all of it fits, down to a size below which it scrolls instead.
-float fitting_font_size(const StepText& text, ImVec2 room) {
-  constexpr int largest = 23;
-  constexpr int smallest = 16;
-  for (int size = largest; size > smallest; --size) {
-    const auto font_size = static_cast<float>(size);
-    float height = 0;
-    for (const Prose* prose : text.all()) height += prose->height(font_size, room.x) + scaled(12);
-    for (const std::string& choice : text.choices)
-      height += choice_height(choice, font_size, room.x) + scaled(3);
-    if (height <= room.y) return font_size;
-  }
-  return smallest;
 }
 
 void draw_choices(const StepText& text, Classroom& classroom, float font_size, float width) {
@@ -101,64 +58,79 @@ void draw_choices(const StepText& text, Classroom& classroom, float font_size, f
   ImGui::Spacing();
 }
 
-void draw_words(const StepText& text, Classroom& classroom, float height) {
-  const ImVec2 room(ImGui::GetContentRegionAvail().x, std::max(height, 1.0F));
-  const float font_size = fitting_font_size(text, room);
-  // Each has its own place in the scroll.
-  ImGui::BeginChild(std::format("words {} {}", classroom.index(), classroom.is_revealed()).c_str(),
-                    room);
-  const float width = ImGui::GetContentRegionAvail().x;
-  for (const Prose& prose : text.above) {
-    prose.draw(font_size, width);
-    ImGui::Spacing();
+/// Returns its height, and draws it if it is given a classroom and pictures.
+float set_column(const TextColumn& column, ProseStyle style, Classroom* classroom = nullptr,
+                 LessonPictures* pictures = nullptr) {
+  float height = 0;
+  const auto set = [&](const LessonText* text, FontScope::Weight weight, float figure_scale = 1) {
+    if (text == nullptr || text->empty()) return;
+    style.weight = weight;
+    style.figure_scale = figure_scale;
+    if (height > 0 && pictures != nullptr) ImGui::Spacing();
+    height += height_of_prose(*text, style) + (height > 0 ? scaled(12) : 0);
+    if (pictures != nullptr) draw_prose(*text, style, *pictures);
+  };
+  using enum FontScope::Weight;
+  set(column.text, regular);
+  if (column.asked != nullptr) {
+    set(&column.asked->question, bold);
+    for (const std::string& choice : column.asked->choices)
+      height += choice_height(choice, style.font_size, style.width) + scaled(4);
+    if (classroom != nullptr) draw_choices(*column.asked, *classroom, style.font_size, style.width);
   }
-  if (!text.choices.empty()) draw_choices(text, classroom, font_size, width);
-  for (const Prose& prose : text.below) prose.draw(font_size, width);
-  if (ImGui::GetScrollMaxY() > 0) mark("lesson/overflow");
-  ImGui::EndChild();
-  for (const Prose* prose : text.all()) {
-    if (prose->lacks(FigureValue::State::waiting)) mark("figure/waiting");
-    if (prose->lacks(FigureValue::State::failed)) mark("figure/failed");
-  }
+  set(column.headline, regular, 2.2F);
+  set(column.answer, regular);
+  return height + scaled(4);
 }
 
-/// By their kind: the devices, and then the sizes, each once.
-std::map<Origin::Kind, std::vector<std::string>> origins_in(const StepText& text) {
-  std::map<Origin::Kind, std::vector<std::string>> origins;
-  for (const auto part : {&Origin::device, &Origin::size}) {
-    for (const Prose* prose : text.all()) {
-      for (const Origin& origin : prose->origins()) {
-        std::vector<std::string>& places = origins[origin.kind];
-        if (!(origin.*part).empty() && std::ranges::count(places, origin.*part) == 0)
-          places.push_back(origin.*part);
-      }
-    }
-  }
-  return origins;
+std::vector<TextColumn> columns_of(const StepText& text, Shape shape) {
+  if (shape != Shape::band || text.question.empty())
+    return {{&text.headline, &text.text, &text, &text.answer}};
+  if (text.answer.empty()) return {{&text.headline, &text.text}, {.asked = &text}};
+  return {{.asked = &text}, {.headline = &text.headline, .answer = &text.answer}};
 }
 
-void draw_step(Classroom& classroom, const Chain& chain, const FigureSources& sources, float foot) {
-  {
-    const FontScope font(26, FontScope::Weight::bold);
-    wrapped_text(classroom.step().title, colours::text);
-  }
-  const StepText step_text = compose(classroom, chain, sources);
-  const auto origins = origins_in(step_text);
-  constexpr float note_size = 15;
-  const float notes = scaled(note_size + 1) * static_cast<float>(origins.size() + 1) + scaled(8);
-  draw_words(step_text, classroom, ImGui::GetContentRegionAvail().y - foot - notes);
+/// The largest at which all of it fits, down to a size below which it scrolls instead.
+ProseStyle fitting_style(const std::vector<TextColumn>& columns, ImVec2 room, Shape shape) {
+  constexpr float smallest = 16;
+  ProseStyle style{.font_size = shape == Shape::page ? 32.0F : 23.0F,
+                   .width = room.x,
+                   .tallest_picture = room.y * 0.7F};
+  const auto fits = [&](const TextColumn& column) { return set_column(column, style) <= room.y; };
+  while (style.font_size > smallest && !std::ranges::all_of(columns, fits)) --style.font_size;
+  return style;
+}
 
-  const FontScope font(note_size);
-  const float width = ImGui::GetContentRegionAvail().x;
+/// Where the figures are from, and why any is missing.
+std::vector<std::pair<std::string, ImVec4>> footnotes_of(const StepText& text) {
+  std::vector<std::pair<std::string, ImVec4>> notes;
+  for (const auto& [kind, sentence] : describe_origins(text.origins))
+    notes.emplace_back(sentence, colour_of(kind));
+  for (const std::string& failure : text.failures)
+    notes.emplace_back("A figure is unknown: " + failure + '.', colours::bad);
+  return notes;
+}
+
+float height_of_footnotes(const StepText& text, Shape shape) {
+  const FontScope font(origin_size);
+  float height = 0;
+  for (const auto& [words, colour] : footnotes_of(text)) {
+    if (shape == Shape::band) return ImGui::GetTextLineHeightWithSpacing();
+    height +=
+        ImGui::CalcTextSize(words.c_str(), nullptr, false, ImGui::GetContentRegionAvail().x).y +
+        scaled(1);
+  }
+  return height + scaled(5);
+}
+
+void draw_footnotes(const StepText& text, Shape shape) {
+  const FontScope font(origin_size);
   ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, scaled(1));
-  for (const auto& [kind, places] : origins) {
-    constexpr std::array verbs{"Measured", "† Recorded", "‡ Simulated", "≈ Predicted"};
-    std::string line = std::format("{}: {}", verbs.at(static_cast<size_t>(kind)), places[0]);
-    for (size_t i = 1; i < places.size(); ++i) line += "; " + places[i];
-    text(shortened(line, width), Prose::colour_of(kind));
-    explain(std::format("origin/{}", static_cast<int>(kind)), line);
+  for (const auto& [words, colour] : footnotes_of(text)) {
+    wrapped_text(words, colour);
+    if (shape == Shape::band) ImGui::SameLine();
   }
-  text(shortened("Running: " + describe_steps(chain.steps()), width), colours::dim);
+  if (shape == Shape::band) ImGui::NewLine();
   ImGui::PopStyleVar();
 }
 
@@ -176,65 +148,155 @@ void draw_step_list(Classroom& classroom) {
 }
 
 void draw_step_buttons(Classroom& classroom) {
-  const auto any_pressed = [](auto... keys) { return (key_pressed(keys) || ...); };
-  const size_t count = classroom.lesson()->steps.size();
   if (button("‹ Back", "lesson/back", "The step before (←, or a clicker)",
-             classroom.has_previous()) ||
-      any_pressed(ImGuiKey_LeftArrow, ImGuiKey_UpArrow, ImGuiKey_PageUp)) {
+             classroom.has_previous()))
     classroom.previous();
-  }
   ImGui::SameLine();
+  const size_t count = classroom.lesson()->steps.size();
   if (button(std::format("{} of {}###place", classroom.index() + 1, count).c_str(), "lesson/steps",
              "Choose a step"))
     ImGui::OpenPopup("steps");
   draw_step_list(classroom);
   ImGui::SameLine();
+  const char* label = classroom.has_next() ? "Next ›###next" : "The end###next";
+  if (classroom.is_asking())
+    label = classroom.step().exercise ? "A solution ›###next" : "Reveal ›###next";
   ImGui::BeginDisabled(!classroom.has_next());
-  const char* label = classroom.is_asking() ? "Reveal ›###next" : "Next ›###next";
-  if (toggle_button(classroom.has_next() ? label : "The end###next", true,
-                    ImGui::GetContentRegionAvail().x) ||
-      any_pressed(ImGuiKey_RightArrow, ImGuiKey_DownArrow, ImGuiKey_PageDown)) {
+  if (toggle_button(label, true, std::min(ImGui::GetContentRegionAvail().x, scaled(200))))
     classroom.next();
-  }
   ImGui::EndDisabled();
   explain("lesson/next", "Reveal the answer, or go on (→, or a clicker)");
-  if (key_pressed(ImGuiKey_Home)) classroom.go_to(0);
-  if (key_pressed(ImGuiKey_End)) classroom.go_to(count - 1);
 }
 
-/// Returns whether the lesson is to be closed.
-bool draw_lesson_heading(Classroom& classroom) {
+/// At the right end of the line. Returns whether the lesson is to be closed.
+bool draw_lesson_buttons(Classroom& classroom, Appearance& appearance, bool hides_details) {
   const FontScope font(FontScope::small);
-  const float buttons = width_of_buttons({"Controls", "×"});
-  ImGui::AlignTextToFramePadding();
-  text(shortened(classroom.lesson()->title, ImGui::GetContentRegionAvail().x - buttons - scaled(8)),
-       colours::dim);
-  explain("lesson/title", classroom.lesson()->title + ". " + classroom.lesson()->summary);
-  same_line_from_right(buttons);
-  if (toggle_button("Controls", classroom.shows_controls) || key_pressed(ImGuiKey_E))
+  if (hides_details) {
+    same_line_from_right(width_of_buttons({"More"}));
+    if (button("More", "lesson/more", "Show the tabs, the controls and the details (M)"))
+      appearance.shows_details = true;
+    return false;
+  }
+  same_line_from_right(width_of_buttons({"Notes", "Controls", "×"}));
+  if (toggle_button("Notes", appearance.shows_notes))
+    appearance.shows_notes = !appearance.shows_notes;
+  explain("lesson/notes", "The speaker's notes, the next step and a clock, in a second window (O)");
+  ImGui::SameLine();
+  if (toggle_button("Controls", classroom.shows_controls))
     classroom.shows_controls = !classroom.shows_controls;
   explain("lesson/controls", "Try something else; the next step puts the lesson's scene back (E)");
   ImGui::SameLine();
   return button("×", "lesson/close", "Close the lesson, and keep what is on screen");
 }
 
+void draw_lesson_title(const Lesson& lesson, bool hides_details) {
+  const FontScope font(FontScope::small);
+  const float buttons =
+      hides_details ? width_of_buttons({"More"}) : width_of_buttons({"Notes", "Controls", "×"});
+  ImGui::AlignTextToFramePadding();
+  text(shortened(lesson.title, ImGui::GetContentRegionAvail().x - buttons - scaled(8)),
+       colours::dim);
+  explain("lesson/title", lesson.title + ". " + lesson.summary);
+}
+
 }  // namespace
 
-void draw_lesson(Classroom& classroom, const Chain& chain, const FigureSources& sources,
-                 const std::function<void()>& draw_controls) {
-  const bool closing = draw_lesson_heading(classroom);
-  const float foot = ImGui::GetFrameHeightWithSpacing();
-  if (classroom.shows_controls) {
-    ImGui::BeginChild("controls", {0, -foot});
-    draw_controls();
+void answer_lesson_keys(Classroom& classroom) {
+  const auto any_pressed = [](auto... keys) { return (key_pressed(keys) || ...); };
+  if (any_pressed(ImGuiKey_LeftArrow, ImGuiKey_UpArrow, ImGuiKey_PageUp)) classroom.previous();
+  if (any_pressed(ImGuiKey_RightArrow, ImGuiKey_DownArrow, ImGuiKey_PageDown)) classroom.next();
+  if (key_pressed(ImGuiKey_Home)) classroom.go_to(0);
+  if (key_pressed(ImGuiKey_End)) classroom.go_to(classroom.lesson()->steps.size() - 1);
+}
+
+void LessonPanel::compose(Classroom& classroom, const FigureSources& sources) {
+  if (std::exchange(lesson_, classroom.lesson()) != classroom.lesson()) pictures_ = {};
+  text_ = compose_step(classroom, sources);
+}
+
+void LessonPanel::draw_words(Classroom& classroom, const FigureSources& sources, Shape shape,
+                             float height) {
+  const std::vector<TextColumn> columns = columns_of(text_, shape);
+  const auto count = static_cast<float>(columns.size());
+  const float gap = scaled(28);
+  const bool is_judged = classroom.exhibit() == Exhibit::Kind::editor;
+  const float judgement = is_judged ? scaled(150) : 0;
+  const ImVec2 room((ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count,
+                    std::max(height - judgement, 1.0F));
+  ProseStyle style = fitting_style(columns, room, shape);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, gap);
+    // Each has its own place in the scroll.
+    ImGui::BeginChild(
+        std::format("words {} {} {}", classroom.index(), classroom.is_revealed(), i).c_str(), room);
+    style.width = ImGui::GetContentRegionAvail().x;
+    set_column(columns[i], style, &classroom, &pictures_);
+    if (ImGui::GetScrollMaxY() > 0) mark("lesson/overflow");
+    ImGui::EndChild();
+  }
+  if (text_.is_waiting) mark("figure/waiting");
+  if (!text_.failures.empty()) mark("figure/failed");
+  if (!is_judged) return;
+  ImGui::BeginChild("judgement", {0, judgement - ImGui::GetStyle().ItemSpacing.y});
+  draw_exercise(classroom, *sources.queries);
+  ImGui::EndChild();
+}
+
+void LessonPanel::draw(Classroom& classroom, const FigureSources& sources, Appearance& appearance,
+                       Shape shape, const std::function<void()>& draw_controls) {
+  const bool hides_details = are_details_hidden();
+  if (shape == Shape::band) {
+    const float buttons = scaled(hides_details ? 360 : 500);
+    {
+      const FontScope font(24, FontScope::Weight::bold);
+      text(shortened(text_.title, ImGui::GetContentRegionAvail().x - buttons));
+    }
+    same_line_from_right(buttons);
+    ImGui::BeginChild("steps", {scaled(290), ImGui::GetFrameHeight()});
+    draw_step_buttons(classroom);
     ImGui::EndChild();
   } else {
-    draw_step(classroom, chain, sources, foot);
+    draw_lesson_title(*classroom.lesson(), hides_details);
   }
-  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetContentRegionAvail().y -
-                       ImGui::GetFrameHeight());
-  draw_step_buttons(classroom);
+  const bool closing = draw_lesson_buttons(classroom, appearance, hides_details);
+  const float foot = shape == Shape::band ? 0 : ImGui::GetFrameHeightWithSpacing();
+  // A line across the whole window would be hard to read.
+  const float margin = shape == Shape::page
+                           ? std::max((ImGui::GetContentRegionAvail().x - scaled(900)) / 2, 0.0F)
+                           : 0;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + margin);
+  ImGui::BeginChild(
+      "step", {-margin, -foot}, ImGuiChildFlags_None,
+      classroom.shows_controls ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoScrollbar);
+  if (classroom.shows_controls) {
+    draw_controls();
+  } else {
+    if (shape != Shape::band) {
+      const FontScope font(shape == Shape::page ? 44 : 26, FontScope::Weight::bold);
+      wrapped_text(text_.title, colours::text);
+      if (shape == Shape::page) ImGui::Spacing();
+    }
+    draw_words(classroom, sources, shape,
+               ImGui::GetContentRegionAvail().y - height_of_footnotes(text_, shape));
+    draw_footnotes(text_, shape);
+  }
+  ImGui::EndChild();
+  if (shape != Shape::band) draw_step_buttons(classroom);
   if (closing) classroom.close_lesson();
+}
+
+void LessonPanel::draw_exhibit(const Classroom& classroom) {
+  const Exhibit& exhibit = classroom.screen().exhibit;
+  if (exhibit.kind == Exhibit::Kind::picture) {
+    const ImVec2 room = ImGui::GetContentRegionAvail();
+    const ImVec2 size = fitted_size(exhibit.picture.size(), room);
+    pictures_.draw(exhibit.picture, ImGui::GetCursorScreenPos() + (room - size) / 2, size);
+    return;
+  }
+  const ShownSource source = source_of_listing(exhibit);
+  text(source.title, colours::dim);
+  draw_listing(std::format("lesson {} {}", classroom.index(), source.title), source.lines,
+               {classroom.scene().navigation.find});
 }
 
 }  // namespace warplens::gui

@@ -25,7 +25,8 @@ UndoCommand answer_undo_keys(bool even_while_typing);
 void answer_view_keys(View& view);
 void answer_version_keys(Chain& chain, Notice& notice);
 
-/// Lessons, presenting, the theme and the list of keys, at the right end of the current line.
+/// Lessons, presenting, the theme and the list of keys, at the right end of the current line. While
+/// details are hidden, only their keys and dialogs remain.
 void draw_window_buttons(Appearance& appearance, const Notice& notice, Dialogs& dialogs,
                          Classroom& classroom);
 /// Only presenting and the theme.
@@ -45,9 +46,10 @@ void draw_chain(Chain& chain, const Runs& runs);
 void draw_parameters(Chain& chain, Dialogs& dialogs, Playback& playback);
 void draw_work_size(const Document& document, PictureLoader& loader);
 void draw_versions(Chain& chain, Notice& notice, Dialogs& dialogs);
-/// The open lesson, or what `draw_controls` draws in its place.
-void draw_lesson(Classroom& classroom, const Chain& chain, const FigureSources& sources,
-                 const std::function<void()>& draw_controls);
+void draw_exercise(Classroom& classroom, AsyncQueries& queries);
+/// In place of the controls, at the first start.
+void draw_welcome(Appearance& appearance, Chain& chain, PictureLoader& loader, Dialogs& dialogs,
+                  Classroom& classroom);
 
 /// The tabs under the picture, and the switches that say how times are taken.
 /// `draw_video` fills the tab of that name.
@@ -63,6 +65,8 @@ void draw_stream_timeline(const FrameStatistics::Figures& figures,
                           const VideoPlayer::Setting& setting);
 /// A click on a stage selects its step, and goes to what it produced.
 void draw_timing(const Runs& runs, Chain& chain, Navigation& navigation, HiddenAnswers hidden);
+/// For a presentation, in place of the tabs: one time, where it is from, and the verdict.
+void draw_large_time(const Runs& runs, Navigation& navigation, float font_size);
 void draw_stage_bars(const Runs& runs, Chain& chain, Navigation& navigation);
 void draw_trace(const Runs& runs);
 void draw_simulated(const Runs& runs, Chain& chain, Navigation& navigation, HiddenAnswers hidden);

@@ -35,7 +35,7 @@ void draw_cpu_time(const Runs& runs, const std::vector<StepReport>& predicted) {
     if (entry == nullptr || !entry->report) return;
     total += entry->report->total.median();
   }
-  text(format_time(total) + " measured on this CPU", colours::of(Version::Kind::cpu));
+  text(format_time(total) + " measured on this CPU", colours::measured);
   explain("cpu time", "The same work on the same picture, with every core of this computer.");
 }
 
@@ -46,7 +46,7 @@ void draw_predicted_time(const Runs& runs) {
   {
     const FontScope font(34, FontScope::Weight::bold);
     const char* none = runs.predictions().is_busy() ? "≈ …" : "–";
-    text(run.empty() ? none : format_prediction(total_of(run)), colours::plum);
+    text(run.empty() ? none : format_prediction(total_of(run)), colours::predicted);
   }
   explain("simulated", how_predicted);
   const FontScope font(FontScope::small);
@@ -55,7 +55,7 @@ void draw_predicted_time(const Runs& runs) {
     return;
   }
   const std::string origin = describe_prediction(run[0]);
-  text(shortened(origin, ImGui::GetContentRegionAvail().x), colours::plum);
+  text(shortened(origin, ImGui::GetContentRegionAvail().x), colours::predicted);
   explain("predicted", describe_origin(run) + ". " + how_predicted);
   if (run.size() < runs.asked_steps().size()) {
     text(std::format("For {} of the {} steps", run.size(), runs.asked_steps().size()),
@@ -87,7 +87,7 @@ void draw_limit(const Runs& runs, HiddenAnswers hidden) {
   words += entry->summary.reason;
   if (!entry->summary.caveats.empty()) words += ' ' + describe_caveats(entry->summary.caveats);
   if (!is_calibrated(predicted_card(*entry->report))) words += " This card is not calibrated.";
-  wrapped_text(words, runs.is_simulated() ? colours::text : colours::plum);
+  wrapped_text(words, runs.is_simulated() ? colours::text : colours::predicted);
   explain("limit", how_predicted);
 }
 

@@ -22,7 +22,7 @@ void draw_summary(const Runs& runs, const StepReport& report, const Simulated& s
   draw_launches(predicted.size() == 1 ? predicted[0] : report);
   if (const std::optional<Size>& whole = simulated.downscaled_from) {
     text(std::format("Shown at {}×{} for now", report.size.width, report.size.height),
-         colours::warm);
+         colours::simulated);
     explain("reduced",
             std::format("The picture and the counts are of a reduced copy, until the simulator has "
                         "run all of {}×{}. The prediction is for the whole picture.",
@@ -90,7 +90,7 @@ void draw_rung(const Ladder::Rung& rung, bool is_shown, int columns) {
   text(rung.version->name, is_shown ? colours::of(rung.version->kind) : ink);
   for (int i = 0; i < columns; ++i) draw_cell(three_figures(rung.counts.at(i)), ink);
   if (rung.predicted_microseconds > 0 && !rung.is_stale) {
-    draw_cell(format_prediction(rung.predicted_microseconds), colours::plum);
+    draw_cell(format_prediction(rung.predicted_microseconds), colours::predicted);
   } else {
     draw_cell(rung.is_stale ? "stale" : "", colours::warm);
   }
@@ -111,7 +111,7 @@ void draw_ladder(const Ladder& ladder) {
       draw_cell(quantity.name, colours::dim);
       explain(std::format("count/{}", quantity.name), quantity.meaning);
     }
-    draw_cell("predicted", colours::plum);
+    draw_cell("predicted", colours::predicted);
     for (const Ladder::Rung& rung : ladder.rungs) {
       draw_rung(rung, rung.version->name == ladder.shown->name, columns);
     }

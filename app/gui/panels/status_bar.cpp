@@ -27,8 +27,9 @@ std::pair<std::string, ImVec4> describe_route(const Chain& chain, const Runs& ru
   const std::string host =
       (runs.is_simulated() ? "Simulated on the " : "") + device_name(Device::cpu());
   if (const std::string& why = survey_gpus().why_none; !why.empty() && !chain.device().is_remote())
-    return {std::format("{}  ·  no GPU: {}", host, why), colours::warm};
-  if (runs.is_simulated()) return {host, colours::warm};
+    return {std::format("{}  ·  no GPU: {}", host, why),
+            runs.is_simulated() ? colours::simulated : colours::dim};
+  if (runs.is_simulated()) return {host, colours::simulated};
   if (shown == nullptr) return {"", colours::dim};
   const std::string device = device_name(shown->device);
   if (!shown->device.is_gpu() || shown->picture.empty()) return {device, colours::dim};

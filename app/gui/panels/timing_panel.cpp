@@ -70,7 +70,7 @@ void draw_headline(const Runs& runs, Navigation& navigation) {
   for (const StepReport& step : runs.run()) bytes += step.cost.bytes;
   {
     const FontScope font(46, FontScope::Weight::bold);
-    text(format_time(total.median()), colour);
+    text(format_time(total.median()), colours::measured);
   }
   if (std::ranges::any_of(runs.run(),
                           [&](const StepReport& step) { return runs.is_stale(step.step); })) {
@@ -117,6 +117,26 @@ void draw_headline(const Runs& runs, Navigation& navigation) {
 }
 
 }  // namespace
+
+void draw_large_time(const Runs& runs, Navigation& navigation, float font_size) {
+  if (runs.run().empty() || !runs.is_current() || !runs.run_problem().empty()) return;
+  const std::vector<StepReport> run = runs.is_simulated() ? runs.predicted_run() : runs.run();
+  double total = runs.is_simulated() ? 0 : runs.history().total().median();
+  for (const StepReport& step : run) total += runs.is_simulated() ? step.total.median() : 0;
+  const ImVec4 colour = runs.is_simulated() ? colours::predicted : colours::measured;
+  const float top = ImGui::GetCursorPosY();
+  if (!run.empty()) {
+    const FontScope font(font_size, FontScope::Weight::bold);
+    text(runs.is_simulated() ? format_prediction(total) : format_time(total), colour);
+    mark("large time");
+    ImGui::SameLine(0, scaled(24));
+  }
+  ImGui::SetCursorPosY(top + std::max(scaled(font_size - 44) / 2, 0.0F));
+  ImGui::BeginGroup();
+  if (!run.empty()) text(describe_origin(run), colour);
+  draw_verdict(runs, navigation);
+  ImGui::EndGroup();
+}
 
 void draw_timing(const Runs& runs, Chain& chain, Navigation& navigation, HiddenAnswers hidden) {
   if (runs.run().empty()) return;

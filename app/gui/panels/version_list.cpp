@@ -29,7 +29,15 @@ void choose_or_explain(Chain& chain, Notice& notice, const Version& version) {
   }
 }
 
-void draw_version(Chain& chain, Notice& notice, const Version& version, int number) {
+/// A rung's key is the number of its file, and other CUDA versions follow. The CPU's share 0.
+int key_of(const Version& version) {
+  if (!version.needs_gpu()) return 0;
+  const std::vector<Version>& ladder = versions_of(version.operation);
+  const auto own = std::ranges::find(ladder, version.name, &Version::name);
+  return 1 + static_cast<int>(std::count_if(ladder.begin(), own, std::mem_fn(&Version::needs_gpu)));
+}
+
+void draw_version(Chain& chain, Notice& notice, const Version& version) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   const std::string id = "version/" + version.name;
@@ -40,13 +48,12 @@ void draw_version(Chain& chain, Notice& notice, const Version& version, int numb
                                                                      : path_in_project(version))
                                      : "");
   ImGui::BeginDisabled(!why_not_here(chain, version).empty());
-  if (number <= 10)
-    text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(number % 10), colours::dim);
+  if (const int key = key_of(version); key <= 9)
+    text_at(start + ImVec2(scaled(2), 0), {0, 0}, std::to_string(key), colours::dim);
   text_at(start + ImVec2(scaled(24), 0), {0, 0}, shortened(version.name, width - scaled(84)));
   constexpr std::array kinds{"CPU", "CUDA", "library"};
   text_at(start + ImVec2(width - scaled(2), 0), {1, 0},
-          version.user_code ? "yours" : kinds.at(static_cast<size_t>(version.kind)),
-          colours::of(version.kind));
+          version.user_code ? "yours" : kinds.at(static_cast<size_t>(version.kind)), colours::dim);
   ImGui::EndDisabled();
   if (clicked) choose_or_explain(chain, notice, version);
 }
@@ -89,19 +96,22 @@ void draw_edit_button(const Version& version, Dialogs& dialogs) {
 
 void answer_version_keys(Chain& chain, Notice& notice) {
   if (key_pressed(ImGuiKey_Tab)) chain.select((chain.selected() + 1) % chain.length());
-  const std::vector<Version>& versions = versions_of(chain.operation().name);
-  constexpr std::string_view digits = "1234567890";
-  for (size_t i = 0; i < std::min(digits.size(), versions.size()); ++i) {
-    if (character_typed(digits[i])) choose_or_explain(chain, notice, versions[i]);
+  // The last that has the key and is not running, so that 0 goes from one CPU version to the other.
+  const Version* wanted = nullptr;
+  for (const Version& version : versions_of(chain.operation().name)) {
+    const int key = key_of(version);
+    if (key <= 9 && character_typed(static_cast<char>('0' + key)) &&
+        (wanted == nullptr || &version != &chain.version()))
+      wanted = &version;
   }
+  if (wanted != nullptr) choose_or_explain(chain, notice, *wanted);
 }
 
 void draw_versions(Chain& chain, Notice& notice, Dialogs& dialogs) {
   heading("VERSION");
   draw_edit_button(chain.version(), dialogs);
-  int number = 0;
   for (const Version& version : versions_of(chain.operation().name))
-    draw_version(chain, notice, version, ++number);
+    draw_version(chain, notice, version);
   ImGui::Spacing();
   draw_version_settings(chain);
 

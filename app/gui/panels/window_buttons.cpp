@@ -12,39 +12,42 @@ const char* theme_label(const Appearance& appearance) {
   return appearance.theme == Theme::dark ? "Light" : "Dark";
 }
 
+/// A button that is not drawn while details are hidden. Its key still works.
+bool is_chosen(const char* label, const std::string& name, std::string_view tooltip, bool by_key) {
+  if (are_details_hidden()) return by_key;
+  const bool is_clicked = button(label, name, tooltip);
+  ImGui::SameLine();
+  return is_clicked || by_key;
+}
+
 }  // namespace
 
 void draw_appearance_buttons(Appearance& appearance, const Notice& notice) {
-  if (button(presenting_label(appearance), "present",
-             "Full screen and large type, for a projector (F11); Esc leaves") ||
-      key_pressed(ImGuiKey_F11)) {
+  if (is_chosen(presenting_label(appearance), "present",
+                "Full screen and large type, for a projector (F11); Esc leaves",
+                key_pressed(ImGuiKey_F11)))
     appearance.is_presenting = !appearance.is_presenting;
-  }
   if (key_pressed(ImGuiKey_Escape) && !notice.visible()) appearance.is_presenting = false;
-  ImGui::SameLine();
-  if (button(theme_label(appearance), "theme",
-             "The other theme; the light one suits a lit room (N)") ||
-      key_pressed(ImGuiKey_N)) {
+  if (is_chosen(theme_label(appearance), "theme",
+                "The other theme; the light one suits a lit room (N)", key_pressed(ImGuiKey_N)))
     appearance.theme = appearance.theme == Theme::dark ? Theme::light : Theme::dark;
-  }
 }
 
 void draw_window_buttons(Appearance& appearance, const Notice& notice, Dialogs& dialogs,
                          Classroom& classroom) {
   ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, scaled(2));
-  same_line_from_right(
-      width_of_buttons({"Lessons", presenting_label(appearance), theme_label(appearance), "?"}));
-  const bool wants_lessons = button("Lessons", "lessons", "The course, and your own lessons (L)") ||
-                             key_pressed(ImGuiKey_L);
-  ImGui::SameLine();
+  if (!are_details_hidden())
+    same_line_from_right(
+        width_of_buttons({"Lessons", presenting_label(appearance), theme_label(appearance), "?"}));
+  const bool wants_lessons = is_chosen("Lessons", "lessons", "The course, and your own lessons (L)",
+                                       key_pressed(ImGuiKey_L));
   draw_appearance_buttons(appearance, notice);
-  ImGui::SameLine();
-  const bool wants_keys = button("?", "keys", "List the keys (?)") || character_typed('?');
+  const bool wants_keys = is_chosen("?", "keys", "List the keys (?)", character_typed('?'));
   ImGui::PopStyleVar();
 
   if (wants_lessons) ImGui::OpenPopup("Lessons");
   if (wants_keys) ImGui::OpenPopup("Keys");
-  if (begin_dialog("Lessons", {900, 0})) {
+  if (begin_dialog("Lessons", {1080, 0})) {
     draw_lesson_list(dialogs, classroom);
     end_dialog_with_close_button("lessons");
   }

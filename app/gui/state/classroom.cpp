@@ -41,9 +41,11 @@ void Classroom::open(std::vector<std::filesystem::path> files, size_t first_step
 }
 
 void Classroom::open_shipped(const ShippedLesson& shipped, size_t first_step) {
-  playground_->loader.post([this, &shipped, first_step]() -> TaskQueue::Ending {
-    return [this, first_step, lesson = shipped.load()] {
+  const int capability = consent().capability;
+  playground_->loader.post([=, this, &shipped]() -> TaskQueue::Ending {
+    return [this, first_step, lesson = shipped.load(capability)] {
       file_.clear();
+      restart_clock();
       begin(lesson, first_step);
     };
   });
@@ -69,6 +71,47 @@ void Classroom::save_scene(const std::filesystem::path& file) {
       notice().inform("Saved the scene as " + file.string());
     };
   });
+}
+
+void Classroom::update() {
+  follow_file();
+  if (!awaits_exercise_ || playground_->loader.is_busy()) return;
+  if (exercise_file_ == nullptr) open_exercise();
+  if (exercise_file_ == nullptr) {
+    awaits_exercise_ = false;
+  } else if (std::ranges::count(all_operations(), exercise_file_->name(), &Operation::name) > 0) {
+    playground_->document.chain.adopt_chain({{exercise_file_->name()}}, 0);
+    playground_->history.record(playground_->document);
+    playground_->history.lock_earlier_steps();
+    awaits_exercise_ = false;
+  }
+}
+
+void Classroom::open_exercise() {
+  const std::optional<Exercise>& exercise = step().exercise;
+  try {
+    if (!exercise) return;
+    const std::filesystem::path file = working_copy_of(*exercise);
+    // Its first build must not change the chain, since the lesson may have moved on by then.
+    playground_->source_files.watch({file, ""});
+    if (playground_->source_files.open(file)) exercise_file_ = playground_->source_files.current();
+  } catch (const Error& error) {
+    notice().fail(error.what());
+  }
+}
+
+void Classroom::restart_exercise() {
+  const std::optional<Exercise>& exercise = step().exercise;
+  if (exercise_file_ == nullptr || !exercise || exercise_file_->text == exercise->starter.text)
+    return;
+  try {
+    const std::filesystem::path kept = save_beside(exercise_file_->path(), exercise_file_->text);
+    exercise_file_->replace_text(exercise->starter.text);
+    exercise_file_->save();
+    notice().inform("Your earlier text is in " + kept.string());
+  } catch (const Error& error) {
+    notice().fail(error.what());
+  }
 }
 
 void Classroom::follow_file() {
@@ -121,6 +164,7 @@ void Classroom::read(const std::filesystem::path& file, size_t first_step) {
       if (const auto* lesson = std::get_if<Lesson>(&content)) {
         file_ = file;
         written_at_ = written_at;
+        restart_clock();
         begin(*lesson, first_step);
         return;
       }
@@ -142,6 +186,8 @@ void Classroom::begin(Lesson lesson, size_t first_step, bool revealed) {
 
 void Classroom::close_lesson() {
   lesson_.reset();
+  exercise_file_ = nullptr;
+  awaits_exercise_ = false;
   file_.clear();
   playground_->history.unlock();
   playground_->window.hidden_answers = HiddenAnswers::none;
@@ -158,17 +204,28 @@ void Classroom::previous() {
 void Classroom::go_to(size_t index, bool revealed) {
   if (index != index_ || !revealed) guess.reset();
   index_ = index;
-  is_revealed_ = revealed && step().prediction;
+  is_revealed_ = revealed && step().answer;
+  exercise_file_ = nullptr;
+  awaits_exercise_ = opens_exercises && step().exercise && !is_revealed_;
   shows_controls = false;
   playground_->window.hidden_answers =
-      is_asking() ? HiddenAnswers::asking : HiddenAnswers::in_lesson;
-  SavedScene wanted = scene();
-  playground_->open(wanted);
+      is_asking() && step().prediction ? HiddenAnswers::asking : HiddenAnswers::in_lesson;
+  playground_->open(scene());
 }
 
-const SavedScene& Classroom::scene() const {
-  const std::optional<Prediction>& prediction = step().prediction;
-  return is_revealed_ && prediction ? prediction->scene : step().scene;
+const LessonScreen& Classroom::screen() const {
+  const std::optional<LessonScreen>& answer = step().answer;
+  return is_revealed_ && answer ? *answer : step().first;
+}
+
+Exhibit::Kind Classroom::exhibit() const {
+  using enum Exhibit::Kind;
+  if (!lesson_ || shows_controls) return run;
+  if (screen().exhibit.kind == editor) return opens_exercises ? editor : listing;
+  // The user has gone to another view, which needs a run.
+  const bool has_left = !playground_->runs.awaits_scene() && !playground_->loader.is_busy() &&
+                        playground_->window.navigation.page != Page::source;
+  return has_left ? run : screen().exhibit.kind;
 }
 
 }  // namespace warplens::gui

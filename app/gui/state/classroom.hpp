@@ -19,8 +19,10 @@ class Classroom {
   /// Saves a shipped lesson as a file of the user's own, and opens that.
   void copy(const ShippedLesson& shipped, const std::filesystem::path& file);
   void save_scene(const std::filesystem::path& file);
-  /// Call every frame. Reads a lesson again when its file has changed.
-  void follow_file();
+  /// Call every frame. Reads a lesson again when its file has changed, and runs an exercise's file
+  /// once it is built.
+  void update();
+  void begin(Lesson lesson, size_t first_step, bool revealed = false);
 
   /// A scene or a lesson that waits for the user to allow its code.
   struct PendingConsent {
@@ -36,7 +38,7 @@ class Classroom {
   void allow_code_once() { allows_all_code_ = true; }
 
   void close_lesson();
-  /// A step with a question takes two of these: one reveals, and one goes on.
+  /// A step with an answer takes two of these: one reveals, and one goes on.
   void next();
   void previous();
   void go_to(size_t index, bool revealed = false);
@@ -46,11 +48,22 @@ class Classroom {
   [[nodiscard]] size_t index() const { return index_; }
   [[nodiscard]] const LessonStep& step() const { return lesson_->steps.at(index_); }
   [[nodiscard]] bool is_revealed() const { return is_revealed_; }
-  [[nodiscard]] bool is_asking() const { return step().prediction && !is_revealed_; }
+  [[nodiscard]] bool is_asking() const { return step().answer && !is_revealed_; }
   [[nodiscard]] bool has_next() const { return is_asking() || index_ + 1 < lesson_->steps.size(); }
   [[nodiscard]] bool has_previous() const { return is_revealed_ || index_ > 0; }
   /// The step's own, or the one that it reveals.
-  [[nodiscard]] const SavedScene& scene() const;
+  [[nodiscard]] const LessonScreen& screen() const;
+  [[nodiscard]] const SavedScene& scene() const { return screen().scene; }
+  /// What stands beside the text. It is the run while there is no lesson, or the controls are
+  /// shown.
+  [[nodiscard]] Exhibit::Kind exhibit() const;
+  [[nodiscard]] Clock::time_point began_at() const { return began_at_; }
+  void restart_clock() { began_at_ = Clock::now(); }
+
+  /// The student's copy of the step's exercise. Null where none is open.
+  [[nodiscard]] SourceFile* exercise_file() const { return exercise_file_; }
+  /// Puts the exercise's first text back, and keeps the student's beside it.
+  void restart_exercise();
 
   /// The choice that the class has made.
   std::optional<size_t> guess;
@@ -58,13 +71,16 @@ class Classroom {
   std::map<const Figure*, FigureValue> asked_figures;
   /// In place of the lesson's text.
   bool shows_controls = false;
+  /// Otherwise an exercise is only listed, and no file is made for it.
+  bool opens_exercises = true;
 
  private:
   void read(const std::filesystem::path& file, size_t first_step);
   [[nodiscard]] CodeConsent consent() const;
   /// Runs `load` on the loader's thread, and asks for consent if that needs it.
   void post_reading(const std::filesystem::path& file, size_t first_step, TaskQueue::Task load);
-  void begin(Lesson lesson, size_t first_step, bool revealed = false);
+  void follow_file();
+  void open_exercise();
   [[nodiscard]] Notice& notice() const { return playground_->window.notice; }
 
   Playground* playground_;
@@ -74,6 +90,9 @@ class Classroom {
   std::optional<PendingConsent> pending_consent_;
   std::set<std::filesystem::path> allowed_code_;
   bool allows_all_code_ = false;
+  SourceFile* exercise_file_ = nullptr;
+  bool awaits_exercise_ = false;
+  Clock::time_point began_at_;
   size_t index_ = 0;
   bool is_revealed_ = false;
 };

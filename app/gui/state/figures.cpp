@@ -29,10 +29,13 @@ FigureValue value_from(const Quantity& quantity, const StepReport& report, Origi
 }
 
 FigureValue value_from(const Quantity& quantity, const StepReport& report) {
-  if (report.is_prediction)
+  if (report.is_prediction) {
+    const bool is_rough =
+        report.simulated && !summarise_predictions(report.simulated->seen.launches).caveats.empty();
     return value_from(
         quantity, report,
-        {Origin::Kind::predicted, predicted_card(report), describe_size(report.size)});
+        {Origin::Kind::predicted, predicted_card(report), describe_size(report.size), is_rough});
+  }
   return value_from(quantity, report,
                     {report.simulated ? Origin::Kind::simulated : Origin::Kind::measured,
                      report.simulated ? cards::chosen_limits() : device_name(report.device),
@@ -44,7 +47,7 @@ FigureValue from_record(const Quantity& quantity, const Step& step) {
   const bool is_plain =
       step == resolve({step.operation, step.version, step.arguments}, Device::gpu(0));
   if (!record.has_these_arguments || !is_plain || !record.microseconds.contains(step.version))
-    throw Error("needs a GPU: not in the record");
+    throw Error(step.version + " cannot be predicted, and was not recorded with these settings");
   StepReport report;
   report.total = {{record.microseconds.at(step.version)}};
   report.cost = find_operation(step.operation).cost(record.size, step.arguments);
@@ -221,9 +224,8 @@ FigureValue Figures::launched(const Quantity& quantity, const Step& step) const 
     FigureValue value = timed(quantity, step, false);
     // The launches are those of the whole picture, and are exact.
     if (value.state == State::known)
-      value.origins = {{Origin::Kind::simulated,
-                        "the " + value.origins.begin()->device + "'s limits",
-                        value.origins.begin()->size}};
+      value.origins = {
+          {Origin::Kind::simulated, value.origins.begin()->device, value.origins.begin()->size}};
     return value;
   }
   if (is_on_screen(step)) return value_from(quantity, *runs_->shown());

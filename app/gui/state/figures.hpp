@@ -1,32 +1,11 @@
 #pragma once
 
-#include <set>
-
-#include "classroom/lesson_text.hpp"
+#include "classroom/figure.hpp"
 #include "classroom/saved_scene.hpp"
 #include "gui/state/async_queries.hpp"
 #include "gui/state/runs.hpp"
 
 namespace warplens::gui {
-
-struct Origin {
-  enum class Kind : uint8_t { measured, recorded, simulated, predicted };
-
-  Kind kind = Kind::measured;
-  std::string device = {};
-  std::string size = {};
-
-  auto operator<=>(const Origin&) const = default;
-};
-
-struct FigureValue {
-  enum class State : uint8_t { waiting, known, failed };
-
-  State state = State::waiting;
-  std::string text = {};  ///< The value, or why there is none.
-  double number = 0;
-  std::set<Origin> origins = {};
-};
 
 /// What is run for a figure that the screen does not show.
 struct FigureWork {

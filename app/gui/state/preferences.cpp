@@ -23,7 +23,7 @@ void Preferences::follow(const Settings& now, FileSaver& saver) {
        ...);
     };
     take_if_changed(&Settings::theme, &Settings::device, &Settings::live, &Settings::cold_cache,
-                    &Settings::window_size);
+                    &Settings::window_size, &Settings::welcome);
     save_settings(settings);
     return {};
   });

@@ -56,6 +56,10 @@ class WatchedFile {
   /// Throws Error, and keeps the text.
   void save();
 
+  void replace_text(std::string other) {
+    text = std::move(other);
+    ++reads_;
+  }
   /// Undoes changes to the text, or redoes them for a positive number.
   void move_in_history(int steps);
 

@@ -11,6 +11,9 @@ namespace warplens::gui {
 struct Appearance {
   Theme theme = Theme::dark;
   bool is_presenting = false;
+  bool shows_details = false;  ///< A lesson that is presented hides them until they are asked for.
+  bool shows_notes = false;    ///< In a second window.
+  bool shows_welcome = false;
 };
 
 /// The switches under the picture.

@@ -61,7 +61,8 @@ void add_font(std::string_view bytes, int face, bool merge) {
 
 void load_fonts() {
   static const std::map<std::string, SystemFont> east_asian = find_east_asian_fonts();
-  for (const char* file : {"fonts/Regular.ttf", "fonts/SemiBold.ttf", "fonts/Code.ttf"}) {
+  for (const char* file :
+       {"fonts/Regular.ttf", "fonts/SemiBold.ttf", "fonts/Code.ttf", "fonts/Italic.ttf"}) {
     add_font(embedded_file(file), 0, false);
     for (const auto& [path, font] : east_asian) add_font(font.first, font.second, true);
   }

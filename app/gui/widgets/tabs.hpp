@@ -12,6 +12,11 @@ namespace warplens::gui {
 /// was clicked.
 template <class Tab>
 bool draw_tabs(const char* group, std::span<const PageName> names, Tab& current) {
+  if (are_details_hidden()) {
+    ImGui::AlignTextToFramePadding();
+    text(names[static_cast<size_t>(current)].title, colours::dim);
+    return false;
+  }
   bool clicked = false;
   for (size_t i = 0; i < names.size(); ++i) {
     if (i > 0) ImGui::SameLine(0, scaled(2));

@@ -65,6 +65,10 @@ void colours::set(Theme theme) {
   accent = dark_or_light(0x5cb3f2, 0x0b66c2);
   warm = dark_or_light(0xe9b455, 0x996000);
   plum = dark_or_light(0xe0709a, 0x5e1650);
+  measured = accent;
+  predicted = plum;
+  simulated = dark_or_light(0xb7a4ff, 0x5b3fd0);
+  recorded = dark_or_light(0x7fd6dc, 0x00707a);
   good = dark_or_light(0x5fd0a0, 0x0b7a58);
   bad = dark_or_light(0xff7a66, 0xc22e1c);
 }

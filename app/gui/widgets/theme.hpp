@@ -24,6 +24,8 @@ inline constexpr ImVec4 black = rgb(0x101317);
 inline ImVec4 canvas, panel, popup, control, hovered, line, selected;
 inline ImVec4 text, dim, slate;
 inline ImVec4 accent, warm, plum, good, bad;
+// Where a number is from. Text in `warm` is a warning.
+inline ImVec4 measured, predicted, simulated, recorded;
 
 inline ImVec4 of(Version::Kind kind) {
   if (kind == Version::Kind::cpu) return warm;
@@ -54,7 +56,7 @@ inline float scaled(float length) { return length * ImGui::GetStyle().FontScaleD
 /// Sets the font for a scope. Sizes are those of the design.
 class FontScope {
  public:
-  enum class Weight : uint8_t { regular, bold, fixed_width };
+  enum class Weight : uint8_t { regular, bold, fixed_width, italic };
   static constexpr float body = 18;
   static constexpr float small = 16;
   static constexpr float code = 16;

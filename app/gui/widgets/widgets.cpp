@@ -53,6 +53,11 @@ std::string shortened(std::string words, float width) {
   return words + "…";
 }
 
+bool& are_details_hidden() {
+  static bool are_hidden = false;
+  return are_hidden;
+}
+
 void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour) {
   const ImVec2 corner = point - size_of(words) * alignment;
   ImGui::GetWindowDrawList()->AddText({std::round(corner.x), std::round(corner.y)},

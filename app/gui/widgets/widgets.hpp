@@ -23,6 +23,9 @@ struct Rectangle {
 /// Where each named control was drawn in this frame, so that it can be found from outside.
 std::map<std::string, Rectangle, std::less<>>& landmarks();
 
+/// While a lesson is presented, the views leave out their tabs, switches and lesser figures.
+bool& are_details_hidden();
+
 /// Gives the last item its name among the landmarks.
 void mark(const std::string& name);
 /// The same for a control, which has a tooltip too.

@@ -98,7 +98,7 @@ void DebugPage::draw_picture(const Survey& survey, const Opening* opening, Size 
   ImGui::AlignTextToFramePadding();
   text(std::format("Simulated{} {}×{}", is_reduced ? ", reduced to" : " at", size.width,
                    size.height),
-       colours::warm);
+       colours::simulated);
 }
 
 void DebugPage::draw(const PageContext& context) {

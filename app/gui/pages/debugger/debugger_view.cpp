@@ -1,5 +1,6 @@
 #include "gui/pages/debugger/debugger_view.hpp"
 
+#include <cmath>
 #include <format>
 #include <utility>
 

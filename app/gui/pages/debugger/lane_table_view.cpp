@@ -1,5 +1,6 @@
 #include "gui/pages/debugger/lane_table_view.hpp"
 
+#include <cmath>
 #include <format>
 #include <utility>
 

@@ -1,5 +1,6 @@
 #include "gui/pages/debugger/stepped_source.hpp"
 
+#include <cmath>
 #include <format>
 #include <utility>
 

@@ -44,7 +44,7 @@ void draw_flow_tab(const PageContext& context) {
   draw_flow_choices(context.subject, *context.navigation, steps);
   const int values = context.navigation->values;
   const std::string origin = std::format("Simulated on {} values", values);
-  draw_origin(origin, colours::warm);
+  draw_origin(origin, colours::simulated);
   std::vector<NamedFlow> flows;
   for (const Step& step : steps) {
     const auto answer = context.queries->ask(debugger::flow_diagram_of_version, step, values);
@@ -86,7 +86,7 @@ void draw_waves_tab(const PageContext& context) {
     index = static_cast<int>(std::ranges::find(names, *picked) - names.begin());
   const cards::Card card = chosen.empty() ? cards::chosen_card() : cards::find_card(chosen);
   const Size size = subject.input.size();
-  draw_origin(std::format("Simulated at {}×{}", size.width, size.height), colours::warm);
+  draw_origin(std::format("Simulated at {}×{}", size.width, size.height), colours::simulated);
   draw_waves({launches[index], card.name, card.limits.multiprocessors});
 }
 

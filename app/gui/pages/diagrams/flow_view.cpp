@@ -1,5 +1,6 @@
 #include "gui/pages/diagrams/flow_view.hpp"
 
+#include <cmath>
 #include <format>
 
 #include "gui/panels/chart_export.hpp"

@@ -232,7 +232,7 @@ void draw_grid_diagram(const PageContext& context) {
   if (!is_ready(grid)) return;
   const std::string origin = std::format("{}, simulated on a copy of {}×{}",
                                          grid.value->launch.kernel, size.width, size.height);
-  draw_origin(origin + ". Click a pixel or a thread.", colours::warm);
+  draw_origin(origin + ". Click a pixel or a thread.", colours::simulated);
   ImGui::BeginChild("grid", {0, 0}, ImGuiChildFlags_None, ImGuiWindowFlags_NoScrollbar);
   if (const std::optional<Point> clicked = draw_three_levels(*grid.value))
     context.navigation->pixel = share_of(*clicked, size);

@@ -1,0 +1,110 @@
+#include "classroom/exercise.hpp"
+
+#include <format>
+
+#include "classroom/figure.hpp"
+#include "classroom/sample_code.hpp"
+#include "classroom/scene_code.hpp"
+#include "engine/compare.hpp"
+#include "engine/prediction.hpp"
+#include "engine/resolve.hpp"
+#include "io/files.hpp"
+
+namespace warplens {
+namespace {
+
+constexpr const char* judging_card = "H100";
+/// No block divides the first. The target's counts are taken on the last, which all divide.
+constexpr std::array checked_sizes{Size{67, 45}, Size{256, 128}};
+constexpr Size predicted_size{1920, 1080};
+constexpr Seconds time_to_judge{30};
+
+std::string with_unit(const Quantity& quantity, double value) {
+  const std::string number = std::format("{} {}", quantity.format(value), quantity.unit);
+  return quantity.source != Quantity::Source::clock
+             ? number
+             : std::format("{}, predicted for an {} at {}×{}", trimmed(number), judging_card,
+                           predicted_size.width, predicted_size.height);
+}
+
+Report run_for_judgement(Request request, Runner& runner, const CancelToken& cancel) {
+  request.device = Device::simulator();
+  request.simulation.card = judging_card;
+  request.deadline = time_to_judge;
+  const Report report = runner.run(request, cancel);
+  cancel.throw_if_cancelled();
+  return report;
+}
+
+/// Why a run fails, whatever its picture is. Empty if it does not.
+std::string fault_of(const Report& report) {
+  return report.done() ? report.steps[0].first_finding() : report.message;
+}
+
+}  // namespace
+
+std::string Exercise::describe_target() const {
+  return (target.is_upper_limit ? "at most " : "at least ") +
+         with_unit(*target.quantity, target.limit);
+}
+
+Judgement judge_attempt(const Exercise& exercise, const Step& attempt, Runner& runner,
+                        const CancelToken& cancel) {
+  build_code({exercise.solution.file, ""}, 0);
+  const Step solution = resolve({exercise.solution.name()}, Device::simulator());
+  Step step = attempt;
+  // The sliders are the student's to play with.
+  for (auto& [name, value] : step.arguments) {
+    if (solution.arguments.contains(name)) value = solution.arguments.at(name);
+  }
+
+  Report report;
+  for (const Size size : checked_sizes) {
+    Request request{.input = find_operation(solution.operation).random_input(size, 1),
+                    .device = {},
+                    .steps = {solution},
+                    .results = {.download = true},
+                    .simulation = {.options = {.count = true}}};
+    const Report right = run_for_judgement(request, runner, cancel);
+    if (const std::string fault = fault_of(right); !fault.empty())
+      throw Error("the solution fails: " + fault);
+    request.steps = {step};
+    report = run_for_judgement(request, runner, cancel);
+    std::string fault = fault_of(report);
+    if (fault.empty()) {
+      if (const auto mismatch =
+              find_mismatch(report.steps[0].picture, right.steps[0].picture, {.difference = 1}))
+        fault = mismatch->description;
+    }
+    if (!fault.empty())
+      return {std::format("On a test picture of {}×{}: {}", size.width, size.height, fault), ""};
+  }
+
+  const Quantity& quantity = *exercise.target.quantity;
+  if (quantity.source != Quantity::Source::simulator) {
+    report = run_for_judgement(prediction_request(predicted_size, step, true), runner, cancel);
+    if (!report.done()) return {report.message, ""};
+  }
+  const double value = quantity.of(report.steps[0]);
+  const Exercise::Target& target = exercise.target;
+  return {"", with_unit(quantity, value),
+          target.is_upper_limit ? value <= target.limit : value >= target.limit};
+}
+
+std::filesystem::path working_copy_of(const Exercise& exercise) {
+  const std::filesystem::path data = xdg_folder("XDG_DATA_HOME", ".local/share");
+  if (data.empty()) throw Error("there is no home folder to keep the exercise in");
+  std::filesystem::path file = data / "exercises";
+  // Two lecturers may use one name for different files.
+  if (!is_sample_code(exercise.starter.file))
+    file /= std::format("{:x}", revision_of(exercise.starter.text));
+  file /= exercise.starter.name();
+  std::error_code reported_by_the_write;
+  if (!exists(file, reported_by_the_write)) {
+    create_directories(file.parent_path(), reported_by_the_write);
+    write_file_atomically(file, exercise.starter.text);
+  }
+  return file;
+}
+
+}  // namespace warplens

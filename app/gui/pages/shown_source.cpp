@@ -1,0 +1,85 @@
+#include "gui/pages/shown_source.hpp"
+
+#include <algorithm>
+
+#include "user_code/definitions.hpp"
+#include "user_code/kernel_sources.hpp"
+
+namespace warplens::gui {
+namespace {
+
+std::vector<CodeLine> numbered(const std::vector<std::string_view>& texts) {
+  std::vector<CodeLine> lines;
+  lines.reserve(texts.size());
+  for (const std::string_view text : texts)
+    lines.push_back({std::string(text), static_cast<int>(lines.size()) + 1});
+  return lines;
+}
+
+std::vector<std::string_view> texts_of(const std::vector<CodeLine>& lines) {
+  std::vector<std::string_view> texts(lines.size());
+  std::ranges::transform(lines, texts.begin(), &CodeLine::text);
+  return texts;
+}
+
+bool is_comment(const CodeLine& line) { return line.text.starts_with("//"); }
+
+}  // namespace
+
+std::vector<CodeLine> code_lines_of(const std::string& file) {
+  std::vector<CodeLine> lines = numbered(kernel_source(file));
+  lines.erase(lines.begin(), std::ranges::find_if_not(lines, is_comment));
+  return lines;
+}
+
+std::vector<CodeLine> kernel_lines_of(const Version& version) {
+  const std::vector<CodeLine> lines = numbered(kernel_source(version.file));
+  auto first = lines.begin();
+  auto end = lines.end();
+  if (version.plain && version.name != "launch") {
+    std::string text;
+    for (const CodeLine& line : lines) text += line.text + '\n';
+    const std::vector<Definition> definitions = find_definitions(text, version.file);
+    const auto own = std::ranges::find(definitions, version.name, &Definition::name);
+    if (own == definitions.end()) return code_lines_of(version.file);
+    first += own->line - 1;
+    end = std::find_if(first, end, [](const CodeLine& line) { return line.text.starts_with('}'); });
+    if (end != lines.end()) ++end;
+    while (first != lines.begin() && is_comment(*(first - 1))) --first;
+    return {first, end};
+  }
+  first = std::ranges::find(lines, "namespace {", &CodeLine::text);
+  if (first == end) return code_lines_of(version.file);
+  end = std::find_if(++first, end,
+                     [](const CodeLine& line) { return line.text.starts_with("Launch prepare"); });
+  while (first != end && first->text.empty()) ++first;
+  return {first, end};
+}
+
+ShownSource source_for_lesson(const Version& version) {
+  const bool shares_file =
+      std::ranges::count(versions_of(version.operation), version.file, &Version::file) > 1;
+  return {version.file,
+          version.plain && shares_file ? kernel_lines_of(version) : code_lines_of(version.file)};
+}
+
+ShownSource source_of_listing(const Exhibit& exhibit) {
+  const std::vector<std::string_view> lines = lines_of(exhibit.listing.text);
+  if (exhibit.earlier_text.empty()) return {exhibit.listing.name(), numbered(lines)};
+  return {"A solution, as changes to the exercise's file",
+          diff_lines(lines_of(exhibit.earlier_text), lines)};
+}
+
+std::array<ShownSource, 2> sources_side_by_side(const Version& left, const Version& right) {
+  std::array sources{ShownSource{left.name, kernel_lines_of(left)},
+                     ShownSource{right.name, kernel_lines_of(right)}};
+  auto before = sources[0].lines.begin();
+  auto after = sources[1].lines.begin();
+  for (const CodeLine& line : diff_lines(texts_of(sources[0].lines), texts_of(sources[1].lines))) {
+    if (line.change != CodeLine::Change::added) (before++)->change = line.change;
+    if (line.change != CodeLine::Change::removed) (after++)->change = line.change;
+  }
+  return sources;
+}
+
+}  // namespace warplens::gui
