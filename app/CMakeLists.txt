@@ -16,10 +16,11 @@ add_subdirectory(calibration)
 add_subdirectory(classroom)
 add_subdirectory(grading)
 add_subdirectory(gui)
+add_subdirectory(export)
 add_subdirectory(cli)
 
 # No pixel loop lies in these, and full optimisation would only lengthen the first build.
-foreach(glue warplens_toml warplens_cards warplens_calibration warplens_worker warplens_pipeline warplens_programs warplens_debugger warplens_studies warplens_classroom warplens_grading warplens_gui warplens_cli)
+foreach(glue warplens_toml warplens_cards warplens_calibration warplens_worker warplens_pipeline warplens_programs warplens_debugger warplens_studies warplens_classroom warplens_grading warplens_gui warplens_export warplens_cli)
   target_compile_options(${glue} PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 endforeach()
 

@@ -60,6 +60,7 @@ requirements:
     - glfw 3.5.*
     - libgl-devel
     - cli11 2.7.*
+    - cmark-gfm 0.29.*
     - nlohmann_json 3.12.*
     - tomlplusplus 3.3.*
     - font-ttf-ibm-plex-sans
@@ -68,6 +69,8 @@ requirements:
     - cuda-version ${{ cuda }}.*
     - libopencv * headless*
     - ffmpeg >=8 gpl*
+    - cmark-gfm 0.29.*
+    - libegl
     # These build the user's own kernels, programs and homework.
     - cuda-nvcc-impl
     - cuda-cccl

@@ -102,7 +102,8 @@ TEST_F(ClassroomFiles, ANameThatTomlCannotHoldIsRefusedAndNothingIsWritten) {
 
 TEST_F(ClassroomFiles, AMistakeInASceneIsPointedAt) {
   expect_mistake("", "has no 'format'");
-  expect_mistake("format = 2", "later Warplens");
+  expect_mistake("format = 3", "later Warplens");
+  expect_mistake("format = 2\nkind = \"scene\"", "later Warplens", 1);
   expect_mistake("format = 1\nkind = \"talk\"", "scene or lesson, not 'talk'");
   expect_mistake(scene + "chain = { op = blur }", "not valid TOML");
   expect_mistake(scene + "image = \"caf\xe9.png\"", "UTF-8");
@@ -172,7 +173,8 @@ TEST_F(ClassroomFiles, AFiguresWordsMayComeInAnyOrder) {
 }
 
 TEST_F(ClassroomFiles, TheGuidesExamplesLoad) {
-  const std::string guide = read_file(in_checkout("docs/teaching.md"));
+  const std::string guide = read_file(in_checkout("docs/teaching.md")) +
+                            read_file(in_checkout("docs/writing-lessons.md"));
   constexpr std::string_view opening = "```toml\n";
   int examples = 0;
   for (size_t at = guide.find(opening); at != std::string::npos;

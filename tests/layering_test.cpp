@@ -12,12 +12,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Each may include only those after it.
-constexpr std::array<std::string_view, 25> layers{
-    "cli",         "gui",       "gui/pages", "gui/panels", "gui/display",
-    "gui/widgets", "gui/state", "classroom", "grading",    "debugger",
-    "programs",    "pipeline",  "worker",    "studies",    "calibration",
-    "user_code",   "video",     "engine",    "io",         "process",
-    "embedded",    "simulator", "cards",     "toml",       "serialise"};
+constexpr std::array<std::string_view, 27> layers{
+    "cli",         "export",      "gui",       "gui/lessons", "gui/pages",   "gui/panels",
+    "gui/display", "gui/widgets", "gui/state", "classroom",   "grading",     "debugger",
+    "programs",    "pipeline",    "worker",    "studies",     "calibration", "user_code",
+    "video",       "engine",      "io",        "process",     "embedded",    "simulator",
+    "cards",       "toml",        "serialise"};
 
 /// The place of the deepest layer that holds the file. It is past the end for a file of none.
 size_t layer_of(std::string_view file) {

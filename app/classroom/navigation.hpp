@@ -146,6 +146,8 @@ struct Navigation {
   Share pixel{0.5F, 0.5F};  ///< Whose warp is followed.
   std::string access = {};  ///< The kind of that warp's access to show, as "shared load".
   bool close_up = false;
+  bool kernel_only =
+      false;  ///< The source leaves out its counts, and the set-up around the kernel.
   DebugTarget debugged = {};
   std::string beside = {};  ///< A second version, whose data flow stands beside the first.
   int values = 16;          ///< On which that is traced.

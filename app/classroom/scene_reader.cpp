@@ -34,6 +34,8 @@ void read_navigation(const Field& table, Navigation& navigation, MistakeLog& log
   read_key(table, "find", log, [&](const Field& find) { navigation.find = find.text(); });
   read_key(table, "pixel", log, [&](const Field& pixel) { navigation.pixel = read_share(pixel); });
   read_key(table, "close_up", log, [&](const Field& flag) { navigation.close_up = flag.flag(); });
+  read_key(table, "kernel_only", log,
+           [&](const Field& flag) { navigation.kernel_only = flag.flag(); });
   read_key(table, "beside", log, [&](const Field& name) { navigation.beside = name.text(); });
   read_key(table, "values", log, [&](const Field& values) {
     navigation.values = values.integer(16, 32);
@@ -84,9 +86,10 @@ const std::vector<std::string>& SceneReader::mode_names() {
 
 SavedScene SceneReader::read(const Field& table, SavedScene scene,
                              std::vector<std::string> own_keys) {
-  own_keys.insert(own_keys.end(), {"image", "layer", "video_time", "size", "chain", "selected",
-                                   "view", "show", "wipe", "exposure", "zoom", "centre", "slide",
-                                   "find", "pixel", "access", "close_up", "beside", "values"});
+  own_keys.insert(own_keys.end(),
+                  {"image", "layer",  "video_time", "size",   "chain",  "selected",   "view",
+                   "show",  "wipe",   "exposure",   "zoom",   "centre", "slide",      "find",
+                   "pixel", "access", "close_up",   "beside", "values", "kernel_only"});
   log.attempt([&] { table.expect_only(own_keys); });
   log.attempt([&] { read_picture(table, scene); });
   read_key(table, "size", log, [&](const Field& size) {

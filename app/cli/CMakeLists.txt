@@ -38,4 +38,4 @@ add_library(warplens_cli STATIC
 target_include_directories(warplens_cli PUBLIC ..)
 target_compile_definitions(warplens_cli PRIVATE WARPLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warplens_cli
-  PRIVATE warplens_calibration warplens_debugger warplens_grading warplens_programs warplens_pipeline warplens_embedded warplens_io warplens_gui CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE warplens_calibration warplens_debugger warplens_grading warplens_programs warplens_pipeline warplens_embedded warplens_io warplens_export CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -10,7 +10,7 @@
 #include "cli/file_plan.hpp"
 #include "cli/messages.hpp"
 #include "engine/resolve.hpp"
-#include "gui/export/lesson_page.hpp"
+#include "export/lesson_page.hpp"
 #include "io/files.hpp"
 #include "user_code/compiler.hpp"
 #include "worker/dispatcher.hpp"

@@ -23,8 +23,9 @@ void Layout::draw() {
   WindowState& window = playground_->window;
   answer_keys();
   const bool has_lesson = classroom_->lesson() != nullptr;
-  const bool hides_details = are_details_hidden() =
-      has_lesson && window.appearance.is_presenting && !window.appearance.shows_details;
+  const bool hides_details = are_details_hidden() = has_lesson && window.appearance.is_presenting &&
+                                                    !window.appearance.shows_details &&
+                                                    classroom_->exhibit() != Exhibit::Kind::editor;
   const ImVec2 all = ImGui::GetMainViewport()->Size;
   const float top = window.appearance.is_presenting ? 0 : std::round(scaled(44));
   const float foot = hides_details ? all.y : all.y - std::round(scaled(27));
@@ -107,7 +108,8 @@ void Layout::draw_lesson(Rectangle& room) {
 
   Rectangle place = room;
   if (shape == Shape::band) {
-    room.max.y = place.min.y = room.max.y - std::round(scaled(has_no_words ? 46 : 170));
+    const float height = text.question.empty() ? 160 : 210;
+    room.max.y = place.min.y = room.max.y - std::round(scaled(has_no_words ? 46 : height));
   } else {
     const float column = std::round(std::max(scaled(350), room.max.x * 0.3F));
     room.min.x = place.max.x = shape == Shape::page ? room.max.x : column;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "gui/lessons/lesson_panel.hpp"
 #include "gui/pages/edit_page.hpp"
 #include "gui/pages/page_set.hpp"
 #include "gui/panels/dialogs.hpp"
 #include "gui/panels/filter_list.hpp"
 #include "gui/panels/image_panel.hpp"
-#include "gui/panels/lesson_panel.hpp"
 
 namespace warplens::gui {
 

@@ -7,7 +7,7 @@
 #include <ctime>
 #include <format>
 
-#include "gui/panels/lesson_panel.hpp"
+#include "gui/lessons/lesson_panel.hpp"
 #include "gui/widgets/panel.hpp"
 #include "gui/widgets/widgets.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/panels/prose.hpp"
+#include "gui/lessons/prose.hpp"
 #include "gui/toolkit.hpp"
 
 namespace warplens::gui {

@@ -31,7 +31,7 @@ Illustration illustrate(const Image& picture, const std::vector<Image>& outputs)
   const double share = kept.size / static_cast<double>(picture.size().area());
   return {
       .picture = gather_pixels(picture, kept),
-      .caption = std::format("{} pixels ({:.0f}%) are above the threshold, and have closed ranks",
+      .caption = std::format("{} pixels ({:.0f}%) are above the threshold, and were moved together",
                              kept.size, 100 * share)};
 }
 

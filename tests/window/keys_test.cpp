@@ -99,5 +99,20 @@ TEST_F(WindowKeys, ADragIsUndoneAndRedoneByKeysAndButtons) {
   EXPECT_EQ(radius(), Value(64));
 }
 
+using WindowVersionKeys = WindowTest;
+
+TEST_F(WindowVersionKeys, AreTheNumbersOfTheRungsFiles) {
+  start();
+  click("filter/grey");
+  for (const char* key : {"1", "4"}) {
+    press(key);
+    EXPECT_THAT(document().chain.version().file, testing::StartsWith(std::string("grey/") + key));
+  }
+  for (const char* version : {"cpu-threads", "cpu-serial", "cpu-threads"}) {
+    press("0");
+    EXPECT_EQ(document().chain.version().name, version);
+  }
+}
+
 }  // namespace
 }  // namespace warplens::test

@@ -65,6 +65,13 @@ class WindowLessons : public WindowTest {
               classroom().is_revealed() && classroom().step().prediction ? 1 : 0);
   }
 
+  /// As in another editor.
+  void solve_exercise() {
+    write_file_atomically(classroom().exercise_file()->path(),
+                          classroom().step().exercise.value_or(Exercise{}).solution.text);
+    until("the solution to pass", [&] { return sees("exercise/solved"); });
+  }
+
   /// In both themes.
   void photograph(const std::string& stem) {
     const auto wait = std::chrono::milliseconds(playground().player.is_playing() ? 2500 : 300);
@@ -99,6 +106,7 @@ TEST_P(EveryLesson, PlaysEveryStep) {
     expect_step_to_be_whole();
     if (const char* pictures = std::getenv("WARPLENS_LESSON_PICTURES"))
       photograph(std::format("{}/{:02}-{:02}", pictures, GetParam() + 1, shown_count));
+    if (classroom().exhibit() == Exhibit::Kind::editor) solve_exercise();
     if (!classroom().has_next()) break;
     press(shown_count % 2 == 0 ? "Right" : "Next");  // A clicker sends Page Down.
   }
@@ -190,6 +198,78 @@ TEST_F(WindowLessons, ALibrarysTimeThatWasNotRecordedIsNotMadeUp) {
          .window_size = {}});
   await_step();
   EXPECT_TRUE(sees("figure/failed"));
+}
+
+TEST_F(WindowLessons, AnExerciseIsKeptAndAWrongResultNeverMeetsTheTarget) {
+  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}};
+  options.lesson = &shipped_lesson(3);
+  options.lesson_step = 99;
+  start(options);
+  until("the judgement", [&] { return sees("exercise/short"); });
+  const std::filesystem::path file = classroom().exercise_file()->path();
+  const Exercise exercise = classroom().step().exercise.value_or(Exercise{});
+  std::string unmirrored = exercise.solution.text;
+  const std::string mirroring = "width - 1 - x";
+  unmirrored.replace(unmirrored.find(mirroring), mirroring.size(), "x");
+  write_file_atomically(file, unmirrored);
+  until("the next judgement", [&] { return sees("exercise/wrong"); });
+
+  close();
+  start(options);
+  until("the kept text", [&] { return sees("exercise/wrong"); });
+  click("exercise/restart");
+  until("the first text", [&] { return sees("exercise/short"); });
+  EXPECT_EQ(read_file(file), exercise.starter.text);
+  EXPECT_EQ(read_file(file.parent_path() / "3-mirror-unsaved-1.cu"), unmirrored);
+}
+
+TEST_F(WindowLessons, TheSpeakerSeesNotesAndTheNextStepWhileTheClassSeesOneFigure) {
+  write_file_atomically(folder / "talk.toml", R"(format = 2
+kind = "lesson"
+title = "T"
+[[step]]
+title = "First"
+chain = { op = "grey" }
+text = "Look."
+notes = "It takes {time}."
+[[step]]
+title = "Second"
+picture = "sample:rocket.jpg"
+)");
+  start({.files = {folder / "talk.toml"},
+         .device = {},
+         .step = {},
+         .window_size = {},
+         .presenting = true});
+  await_step();
+  EXPECT_TRUE(sees("large time"));
+  EXPECT_FALSE(sees("page/source") || sees("speaker/clock"));
+  press("m");
+  EXPECT_TRUE(sees("page/source") && sees("median"));
+  press("o");
+  for (const char* part : {"speaker/clock", "speaker/notes", "speaker/next/Second"}) place_of(part);
+  xdotool({"search", "--name", "Speaker's notes", "mousemove", "--window", "%1", "20", "20"});
+  press("Next");
+  until("the key in the second window", [&] { return sees("lesson/picture"); });
+  press("o");
+  until("its closing", [&] { return !sees("speaker/clock"); });
+  const gui::Rectangle picture = place_of("lesson/picture");
+  const Rgba sky = colour_at(picture.min + (picture.max - picture.min) * ImVec2(0.35F, 0.2F));
+  EXPECT_GT(sky[2], sky[0] + 15) << "the main window still draws";
+}
+
+TEST_F(WindowLessons, TheWelcomeComesUntilAWayIsChosen) {
+  const gui::Start bare{
+      .files = {}, .device = {}, .step = {}, .window_size = {}, .may_welcome = true};
+  start(bare);
+  EXPECT_EQ(shown().step.version, "cpu-serial");
+  close();
+  start(bare);
+  click("welcome/faster");
+  until("the kernel", [&] { return shown().step.version == "naive"; });
+  close();
+  start(bare);
+  EXPECT_TRUE(sees("filter/blur"));
 }
 
 TEST_F(WindowLessons, TheListOpensALessonAndCopiesOne) {

@@ -80,7 +80,7 @@ TEST_F(WindowPages, AHelperOpensWithAClickAndBackReturns) {
   EXPECT_EQ(opened_file(), "");
   click(gui::landmarks().lower_bound("definition/reduce")->first);
   EXPECT_EQ(opened_file(), "reduce/reduce.hpp");
-  press("4");
+  press("2");
   until("another version closes the helper", [&] { return opened_file().empty(); });
 }
 

@@ -46,6 +46,13 @@ class WindowAtRandom : public WindowTest {
     take_input();
   }
 
+  void open_some_lesson() {
+    const std::vector<ShippedLesson>& lessons = shipped_lessons();
+    application().classroom().open_shipped(lessons.at(random_.below(lessons.size())),
+                                           random_.below(12));
+    until("the lesson", [&] { return classroom().lesson() != nullptr; });
+  }
+
   /// Bytes in use on the host and on the GPU, once the window is as it was at the start.
   std::pair<double, double> memory_at_rest() {
     for (int i = 0; i < 3; ++i) tap(ImGuiKey_Escape);
@@ -103,6 +110,8 @@ TEST_F(WindowAtRandom, NeitherCrashesNorGrows) {
   std::vector<double> host;
   std::vector<double> gpu;
   for (int rest = 0; rest < rests; ++rest) {
+    // Chance alone seldom opens a lesson, or gets far in one.
+    if (rest % 2 == 1) open_some_lesson();
     for (int i = 0; i < rounds(20); ++i) act();
     std::tie(host.emplace_back(), gpu.emplace_back()) = memory_at_rest();
     std::cout << "at rest: " << host.back() / 1e6 << " MB on the host, " << gpu.back() / 1e6

@@ -33,14 +33,14 @@ TEST_F(WindowRunning, OpensOnAFilteredSampleAndTimesItLive) {
 TEST_F(WindowRunning, ClicksChooseTheFilterAndNumberKeysTheVersion) {
   start();
   click("filter/tonemap");
-  press("1");
+  press("0");
   settle();
   EXPECT_EQ(shown().step.version, "cpu-serial");
   EXPECT_THAT(stage_names(), testing::IsSupersetOf(find_operation("tonemap").stages));
   click("version/cpu-threads");
   settle();
   EXPECT_EQ(shown().step.version, "cpu-threads");
-  press("3");
+  press("1");
   settle();
   EXPECT_EQ(shown().step.version, "staged");
   EXPECT_EQ(shown().device, cuda_device());
@@ -74,7 +74,7 @@ TEST_F(WindowRunning, ARunOfMinutesNeitherFreezesItNorHoldsUpTheNext) {
          .step = Step{"redeye", "best", {{"eye_size", 17}}},
          .window_size = {}});
   click("size/4K");
-  press("1");
+  press("0");
   const gui::Rectangle slider = place_of("parameter/eye_size");
   drag((slider.min + slider.max) / 2, slider.max + ImVec2(20, -5));
   EXPECT_TRUE(runs().is_behind());
@@ -107,7 +107,7 @@ TEST_F(WindowRunning, CompareAllChecksAndTimesEveryVersion) {
     EXPECT_EQ(report.size, runs().shown()->size) << "all times must be for the same work";
   }
   EXPECT_EQ(gui::landmarks().contains("predicted"), !any_device().is_gpu());
-  press("1");
+  press("0");
   EXPECT_FALSE(entries.empty());
   click("parameter/bins");
   EXPECT_TRUE(entries.empty()) << "times of other settings must not stay on show";

@@ -53,7 +53,7 @@ TEST_F(WindowScenes, AChainPassesItsPictureOnWhereItLiesAndTimesEachStep) {
 TEST_F(WindowScenes, TheViewsExplainTheSelectedStepOnItsOwnInput) {
   build_chain();
   click("chain/2");
-  press("7");  // Under a chain of three, its row lies below the edge of the window.
+  press("5");  // Under a chain of three, its row lies below the edge of the window.
   settle();
   const gui::Subject subject = runs().subject().value_or(gui::Subject{});
   EXPECT_EQ(subject.step.version, "separable");

@@ -62,7 +62,7 @@ TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
 
   click("version/npp");
   EXPECT_THAT(notice().message(), testing::HasSubstr("cannot be simulated"));
-  press("2");
+  press("0");
   settle();
   EXPECT_TRUE(shows("median"));
 }
@@ -72,7 +72,7 @@ TEST_F(WindowSimulator, ALongRunIsReducedAndShowsProgressAndAKilledWorkerCostsOn
   click("size/4K");
   const gui::Rectangle slider = place_of("parameter/radius");
   drag((slider.min + slider.max) / 2, slider.max + ImVec2(20, -5));
-  press("3");
+  press("1");
   const auto under_way = [&] {
     const double share = runs().simulation_progress().value_or(0);
     return share > 0 && share < 0.8;
@@ -84,7 +84,7 @@ TEST_F(WindowSimulator, ALongRunIsReducedAndShowsProgressAndAKilledWorkerCostsOn
   EXPECT_THAT(runs().run_problem(), testing::HasSubstr("the worker was ended by signal 9"));
 
   click("version/separable");
-  press("3");
+  press("1");
   settle();
   EXPECT_EQ(shown().step.version, "naive");
   EXPECT_LT(shown().size.area(), 1'000'000);

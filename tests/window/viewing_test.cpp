@@ -42,7 +42,7 @@ TEST_F(WindowViewing, DifferenceMarksWhereRoundingDiffersFromTheReference) {
   ASSERT_NE(values_of<uint8_t>(run_step(input, {"grey", "cpu-serial"}).picture),
             values_of<uint8_t>(run_step(input, {"grey", "cpu-threads"}).picture));
   start_on(input);
-  press("2");
+  click("version/cpu-threads");
   press("d");
   settle();
   EXPECT_EQ(colour_at(on_screen({0.5F, 0.8F})), (Rgba{0x5c, 0xb3, 0xf2, 255}));

@@ -78,6 +78,10 @@ void draw_run_of(const SourceFile& file, Navigation& navigation, const Chain& ch
       const FontScope font(30, FontScope::Weight::bold);
       text(format_time(runs.history().of_step(index).median()), colours::accent);
     }
+    const StepReport& report = runs.run().at(index);
+    const Size size =
+        report.simulated ? report.simulated->downscaled_from.value_or(report.size) : report.size;
+    draw_origin(std::format("For this picture, {}×{}", size.width, size.height), colours::dim);
     if (const std::string change = runs.describe_build_change(); !change.empty()) {
       const FontScope font(FontScope::small);
       wrapped_text(change, colours::accent);
@@ -87,7 +91,7 @@ void draw_run_of(const SourceFile& file, Navigation& navigation, const Chain& ch
     draw_verdict(runs, navigation);
     draw_printed_count(runs, navigation);
     if (verdict.state == Verdict::State::differs) wrapped_text(verdict.detail, colours::text);
-    draw_resources(runs.run().at(index));
+    draw_resources(report);
   }
   if (!runs.run_warning().empty()) wrapped_text(runs.run_warning(), colours::warm);
   ImGui::EndDisabled();

@@ -218,6 +218,17 @@ void draw_code_line(const CodeLine& line, const Margin& margin, bool is_found,
   }
 }
 
+/// For a class, code with no margin is as large as its longest line allows.
+float font_size_for(const std::vector<CodeLine>& lines, const ListingOptions& options) {
+  if (!are_details_hidden() || options.counts != nullptr) return FontScope::code;
+  size_t longest = 1;
+  for (const CodeLine& line : lines) longest = std::max(longest, line.text.size());
+  const FontScope font(FontScope::code, FontScope::Weight::fixed_width);
+  const float room = ImGui::GetContentRegionAvail().x - scaled(numbers_width + 20);
+  const float fitting = FontScope::code * room / (letter_width() * static_cast<float>(longest));
+  return std::clamp(std::floor(fitting), FontScope::code, 22.0F);
+}
+
 }  // namespace
 
 ImVec4 ink_of(CodePiece::Kind kind) {
@@ -234,7 +245,7 @@ std::optional<Definition> draw_listing(const std::string& name, const std::vecto
   };
   if (!find.empty() && std::ranges::none_of(lines, is_found))
     text(std::format("No line here holds '{}'", find), colours::dim);
-  const FontScope font(FontScope::code, FontScope::Weight::fixed_width);
+  const FontScope font(font_size_for(lines, options), FontScope::Weight::fixed_width);
   const Margin margin(options);
   margin.draw_headings();
   ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::canvas);

@@ -43,6 +43,11 @@ std::string describe_simulation(const StepReport& report, const Picture& picture
                      report.size.height);
 }
 
+ImVec4 colour_of(Origin::Kind kind) {
+  return std::array{colours::measured, colours::recorded, colours::simulated, colours::predicted}
+      .at(static_cast<size_t>(kind));
+}
+
 void draw_origin(const std::string& words, ImVec4 colour) {
   ImGui::SameLine();
   const FontScope font(FontScope::small);

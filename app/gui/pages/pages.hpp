@@ -1,6 +1,7 @@
 // The views that explain a run. Each fills the current ImGui window.
 #pragma once
 
+#include "classroom/figure.hpp"
 #include "gui/state/async_queries.hpp"
 #include "gui/state/runs.hpp"
 #include "gui/widgets/tabs.hpp"
@@ -34,6 +35,8 @@ bool can_be_simulated(const Subject& subject);
 
 /// "Simulated at 600×400", with why that is not the picture's size.
 std::string describe_simulation(const StepReport& report, const Picture& picture);
+
+ImVec4 colour_of(Origin::Kind kind);
 
 /// On the current line, at its right end.
 void draw_origin(const std::string& words, ImVec4 colour);

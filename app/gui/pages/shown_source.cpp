@@ -56,11 +56,12 @@ std::vector<CodeLine> kernel_lines_of(const Version& version) {
   return {first, end};
 }
 
-ShownSource source_for_lesson(const Version& version) {
+ShownSource source_for_lesson(const Version& version, const Navigation& navigation) {
   const bool shares_file =
       std::ranges::count(versions_of(version.operation), version.file, &Version::file) > 1;
-  return {version.file,
-          version.plain && shares_file ? kernel_lines_of(version) : code_lines_of(version.file)};
+  return {version.file, navigation.kernel_only || (version.plain && shares_file)
+                            ? kernel_lines_of(version)
+                            : code_lines_of(version.file)};
 }
 
 ShownSource source_of_listing(const Exhibit& exhibit) {

@@ -18,7 +18,7 @@ std::vector<CodeLine> code_lines_of(const std::string& file);
 std::vector<CodeLine> kernel_lines_of(const Version& version);
 
 /// What a lesson shows of a version: its file, or only its kernel where the file has several.
-ShownSource source_for_lesson(const Version& version);
+ShownSource source_for_lesson(const Version& version, const Navigation& navigation);
 
 ShownSource source_of_listing(const Exhibit& exhibit);
 

@@ -2,7 +2,7 @@
 
 #include "gui/pages/listing.hpp"
 #include "gui/pages/shown_source.hpp"
-#include "gui/panels/prose.hpp"
+#include "gui/state/step_text.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace warplens::gui {

@@ -189,7 +189,10 @@ void SourcePage::draw_changes(const PageContext& context) {
 void SourcePage::draw(const PageContext& context) {
   using Tab = Navigation::SourceTab;
   Tab& tab = context.navigation->source_tab;
-  if (draw_tabs("source", source_tabs, tab)) opened_.clear();
+  if (draw_tabs("source", source_tabs, tab)) {
+    opened_.clear();
+    context.navigation->kernel_only = false;
+  }
   const std::tuple shown{&context.subject.version(), tab, context.navigation->find};
   if (std::exchange(shown_, shown) != shown) {
     opened_.clear();
@@ -213,6 +216,13 @@ void SourcePage::draw(const PageContext& context) {
 
 void SourcePage::draw_code(const PageContext& context) {
   const Version& version = context.subject.version();
+  if (context.navigation->kernel_only) {
+    ImGui::SameLine(0, scaled(16));
+    text(version.file);
+    draw_with_links(version.file + version.name, version.file, kernel_lines_of(version),
+                    {context.navigation->find});
+    return;
+  }
   const Answer<CountedRun> run = ask_for_counts(context);
   std::vector<std::string> files{version.file};
   if (run.value) {
@@ -235,11 +245,12 @@ void SourcePage::draw_code(const PageContext& context) {
   if (context.hidden_answers == HiddenAnswers::none) draw_explanation(file);
   if (!are_details_hidden()) draw_prediction(context);
   const bool is_in_lesson = context.hidden_answers != HiddenAnswers::none && file == version.file;
-  draw_with_links(file + version.name, file,
-                  is_in_lesson ? source_for_lesson(version).lines : code_lines_of(file),
-                  {.find = context.navigation->find,
-                   .counts = counts_in(run, file),
-                   .time_shares = time_shares_in(context, file)});
+  draw_with_links(
+      file + version.name, file,
+      is_in_lesson ? source_for_lesson(version, *context.navigation).lines : code_lines_of(file),
+      {.find = context.navigation->find,
+       .counts = counts_in(run, file),
+       .time_shares = time_shares_in(context, file)});
 }
 
 void SourcePage::draw_ptx(const PageContext& context) {

@@ -66,6 +66,16 @@ std::string describe_story(const WarpPage::Followed& followed, Point pixel, bool
       sim::describe(followed.block.block), followed.launch.kernel, reading);
 }
 
+void draw_warp_buttons(Navigation& navigation) {
+  if (toggle_button("Close up", navigation.close_up)) navigation.close_up = !navigation.close_up;
+  explain("close up", "Zoom to the chosen block. The wheel zooms too, and a drag pans.");
+  ImGui::SameLine(0, scaled(2));
+  if (button("Step through", "warps/debug", "Open this pixel's thread in the debugger"))
+    navigation.debug({});
+  ImGui::SameLine(0, scaled(16));
+  text("Click a pixel on the right.", colours::dim);
+}
+
 }  // namespace
 
 WarpPage::Mapped WarpPage::Mapped::of(const Subject& subject, Runner& runner,
@@ -111,20 +121,23 @@ void WarpPage::draw(const PageContext& context) {
   const auto followed = context.queries->ask(&Mapped::follow, mapped.value, pixel);
   followed_ = followed.value;
 
-  if (toggle_button("Close up", navigation.close_up)) navigation.close_up = !navigation.close_up;
+  const bool is_plain = are_details_hidden();
+  if (is_plain) {
+    text("Pixel to warp", colours::dim);
+  } else {
+    draw_warp_buttons(navigation);
+  }
   if (followed_ && (followed_ != before || navigation != turned_to_))
     turn_to(followed_->story, navigation);
-  explain("close up", "Zoom to the chosen block. The wheel zooms too, and a drag pans.");
-  ImGui::SameLine(0, scaled(2));
-  if (button("Step through", "warps/debug", "Open this pixel's thread in the debugger"))
-    navigation.debug({});
-  ImGui::SameLine(0, scaled(16));
-  text("Click a pixel on the right.", colours::dim);
   const std::string origin = describe_simulation(mapped.value->report, context.document->picture);
   draw_origin(origin, colours::simulated);
-  draw_pictures(*mapped.value, pixel, navigation.pixel, ImGui::GetContentRegionAvail().y * 0.47F);
-  if (!is_ready(followed)) return;
-  wrapped_text(describe_story(*followed.value, pixel, mapped.value->is_output), colours::text);
+  // A class sees the warp's accesses only in a step that names one.
+  const bool has_accesses = !is_plain || !navigation.access.empty();
+  draw_pictures(*mapped.value, pixel, navigation.pixel,
+                ImGui::GetContentRegionAvail().y * (has_accesses ? 0.47F : 1));
+  if (!has_accesses || !is_ready(followed)) return;
+  if (!is_plain)
+    wrapped_text(describe_story(*followed.value, pixel, mapped.value->is_output), colours::text);
   draw_accesses(*followed.value, origin, context.hidden_answers == HiddenAnswers::asking);
 }
 

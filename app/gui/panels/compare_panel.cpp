@@ -15,7 +15,8 @@ using Entry = Comparison::Entry;
 
 /// In the middle of a column that has no bar.
 void draw_reason(const Entry& entry, ImVec2 foot, float width) {
-  const std::string words = entry.waiting ? "waiting…" : entry.why_not;
+  std::string words = are_details_hidden() ? "not timed" : entry.why_not;
+  if (entry.waiting) words = "waiting…";
   const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, width);
   ImGui::GetWindowDrawList()->AddText(nullptr, 0, foot - ImVec2(size.x / 2, size.y + scaled(8)),
                                       ImGui::GetColorU32(colours::dim), words.c_str(), nullptr,
@@ -88,6 +89,7 @@ void draw_bars_of(const std::vector<Entry>& entries) {
 /// Empty where all the times were measured.
 std::string describe_kinds_of_bar(const std::vector<Entry>& entries) {
   std::string predicted;
+  std::string measured;
   std::string recorded;
   std::string rough;
   for (const Entry& entry : entries) {
@@ -95,16 +97,18 @@ std::string describe_kinds_of_bar(const std::vector<Entry>& entries) {
       const std::string card = predicted_card(*entry.report);
       if (!summarise_predictions(entry.report->simulated->seen.launches).caveats.empty())
         rough += (rough.empty() ? " These predictions are rough: " : ", ") + entry.version->name;
-      predicted = std::format(
-          "Striped bars are predicted for {}{}. Solid bars were measured on this CPU. Both are for "
-          "this picture, {}×{}.",
-          cards::with_article(card), is_calibrated(card) ? "" : " (not calibrated)",
-          entry.report->size.width, entry.report->size.height);
+      predicted =
+          std::format("Striped bars are predicted for {}{}, at {}×{}.", cards::with_article(card),
+                      is_calibrated(card) ? "" : " (not calibrated)", entry.report->size.width,
+                      entry.report->size.height);
     }
+    if (entry.report && !entry.report->is_prediction)
+      measured = " Solid bars were measured on this CPU.";
     if (entry.recorded_microseconds > 0)
       recorded = " The hollow bar was recorded on an " + entry.recorded_on + '.';
   }
-  return predicted + recorded + (rough.empty() ? "" : rough + '.');
+  return predicted + (predicted.empty() ? "" : measured) + recorded +
+         (rough.empty() ? "" : rough + '.');
 }
 
 ExportedChart export_comparison(const std::vector<Entry>& entries) {

@@ -10,7 +10,9 @@ namespace {
 
 void draw_judgement(const Judgement& judgement) {
   if (!judgement.fault.empty()) {
-    wrapped_text("× The result is not right yet. " + judgement.fault + '.', colours::bad);
+    wrapped_text("× The result is not right yet.", colours::bad);
+    const FontScope font(FontScope::small);
+    wrapped_text(judgement.fault + '.', colours::text);
     mark("exercise/wrong");
     return;
   }
@@ -38,7 +40,6 @@ void draw_exercise(Classroom& classroom, AsyncQueries& queries) {
                "Put the first text back. Yours is kept in a file beside it."))
       classroom.restart_exercise();
   }
-  const FontScope font(FontScope::small);
   wrapped_text("Target: " + exercise->describe_target() + '.', colours::text);
   if (file != nullptr && !file->is_building() &&
       std::ranges::any_of(file->diagnostics(), &Diagnostic::is_error)) {

@@ -147,15 +147,15 @@ void draw_pixel_values(const View& view, const Display& display, const Canvas& c
 
 void draw_simulation_progress(const Chain& chain, const Runs& runs, const Canvas& canvas) {
   const std::optional<double> share = runs.simulation_progress();
-  if (!share) return;
+  if (!share || (are_details_hidden() && !runs.is_behind())) return;
   const ImVec2 reached(canvas.size.x * static_cast<float>(*share), scaled(4));
   ImGui::GetWindowDrawList()->AddRectFilled(canvas.corner, canvas.corner + reached,
-                                            ImGui::GetColorU32(colours::warm));
+                                            ImGui::GetColorU32(colours::simulated));
   label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(44)), {0.5F, 0},
            runs.is_behind()
                ? std::format("Simulating {}… {:.0f}%", describe_steps(chain.steps()), 100 * *share)
                : std::format("Filling in the full size… {:.0f}%", 100 * *share),
-           colours::warm);
+           colours::simulated);
 }
 
 std::string describe_pixel(const Display& display, ImVec2 in_image) {

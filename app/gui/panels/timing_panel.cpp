@@ -134,7 +134,7 @@ void draw_large_time(const Runs& runs, Navigation& navigation, float font_size) 
   ImGui::SetCursorPosY(top + std::max(scaled(font_size - 44) / 2, 0.0F));
   ImGui::BeginGroup();
   if (!run.empty()) text(describe_origin(run), colour);
-  draw_verdict(runs, navigation);
+  if (runs.shown()->verdict.state != Verdict::State::no_reference) draw_verdict(runs, navigation);
   ImGui::EndGroup();
 }
 

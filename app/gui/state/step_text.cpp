@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <format>
 
+#include "cards/chosen_card.hpp"
+
 namespace warplens::gui {
 namespace {
 
@@ -99,7 +101,8 @@ std::map<Origin::Kind, std::string> describe_origins(const std::set<Origin>& ori
     };
     for (const Origin& origin : origins) {
       if (origin.kind != first.kind) continue;
-      add_once(devices, origin.device);
+      add_once(devices, origin.kind == Origin::Kind::predicted ? cards::with_article(origin.device)
+                                                               : origin.device);
       add_once(sizes, origin.size);
       is_rough |= origin.is_rough;
     }

@@ -93,11 +93,13 @@ void DebuggerView::jump_to(const std::optional<debugger::Cursor>& cursor) {
 void DebuggerView::draw_buttons() {
   const debugger::Replay& replay = session_->replay;
   const auto is_pressed = [](const char* label, const char* name, char key, const char* what) {
+    const bool is_typed =
+        character_typed(key) || character_typed(static_cast<char>(std::tolower(key)));
+    if (are_details_hidden()) return is_typed;
     const bool is_clicked =
         button(label, std::format("debug/{}", name), std::format("{} ( {} )", what, key));
     ImGui::SameLine(0, scaled(2));
-    return is_clicked || character_typed(key) ||
-           character_typed(static_cast<char>(std::tolower(key)));
+    return is_clicked || is_typed;
   };
   const auto to_breakpoint = [&](Direction direction) {
     return run_to_breakpoint(replay, cursor_, source_.breakpoints_in(*session_), direction);
@@ -112,7 +114,7 @@ void DebuggerView::draw_buttons() {
     step = step_over(replay, cursor_, Direction::backward);
   if (is_pressed("‹ Into", "into back", ',', "Back one step, into any call"))
     step = step_into(replay, cursor_, Direction::backward);
-  ImGui::SameLine(0, scaled(10));
+  if (!are_details_hidden()) ImGui::SameLine(0, scaled(10));
   if (is_pressed("Into ›", "into", '.', "One step on, into any call"))
     step = step_into(replay, cursor_, Direction::forward);
   if (is_pressed("Over ›", "over", '>', "Run the next line, with all of its calls"))
@@ -125,6 +127,7 @@ void DebuggerView::draw_buttons() {
                  "Run to a breakpoint, or to the end. A click on a line's number sets one"))
     step = to_breakpoint(Direction::forward);
   ImGui::PopItemFlag();
+  if (are_details_hidden()) return;
   ImGui::SameLine(0, scaled(10));
   if ((button("Return", "debug/return", "Take back the last jump to a write (Backspace)",
               !jumps_.empty()) ||
@@ -199,6 +202,10 @@ void DebuggerView::draw_tabs(const Inputs& inputs, Tab& tab) const {
   const bool has_race = opening_ && opening_->race;
   if (tab == Tab::picture && !inputs.draw_picture) tab = Tab::shared;
   if (tab == Tab::race && opening_ && !has_race) tab = Tab::findings;
+  if (are_details_hidden()) {
+    gui::draw_tabs("debug", debug_tabs, tab);
+    return;
+  }
   for (size_t i = 0; i < debug_tabs.size(); ++i) {
     const FontScope font(FontScope::small);
     const auto own = static_cast<Tab>(i);
@@ -233,43 +240,48 @@ void DebuggerView::draw_side(const Inputs& inputs, DebugTarget& target, Tab& tab
   ImGui::EndChild();
 }
 
+void DebuggerView::draw_controls(const Inputs& inputs, DebugTarget& target) {
+  const FontScope font(FontScope::small);
+  if (session_) draw_buttons();
+  if (are_details_hidden()) return;
+  if (!session_) ImGui::Dummy({1, ImGui::GetFrameHeight()});
+  if (inputs.run) draw_thread_choice(*inputs.run, target);
+  if (!session_) {
+    ImGui::NewLine();
+    return;
+  }
+  draw_slider();
+  const std::string ending = session_->describe_ending();
+  if (const std::string& words = opening_->note.empty() ? ending : opening_->note; !words.empty()) {
+    wrapped_text(words, colours::warm);
+    mark("debug/note");
+  }
+}
+
 void DebuggerView::draw(const Inputs& inputs, DebugTarget& target, Tab& tab) {
   take_opening(inputs, tab);
-  {
-    const FontScope font(FontScope::small);
-    if (session_) {
-      draw_buttons();
-    } else {
-      ImGui::Dummy({1, ImGui::GetFrameHeight()});
-    }
-    if (inputs.run) draw_thread_choice(*inputs.run, target);
-    if (session_) {
-      draw_slider();
-      const std::string ending = session_->describe_ending();
-      if (const std::string& words = opening_->note.empty() ? ending : opening_->note;
-          !words.empty()) {
-        wrapped_text(words, colours::warm);
-        mark("debug/note");
-      }
-    } else {
-      ImGui::NewLine();
-    }
-  }
+  draw_controls(inputs, target);
+  // A class sees the source with either the lanes or the step's own pane.
+  const bool has_side = !are_details_hidden() || tab != Tab::picture;
+  const bool has_lanes = !are_details_hidden() || tab == Tab::picture;
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const float height = std::round(room.y * 0.5F);
-  ImGui::BeginChild("debug source", {std::round(room.x * 0.58F), height}, ImGuiChildFlags_None,
-                    ImGuiWindowFlags_NoScrollbar);
+  const float height = has_lanes ? std::round(room.y * (has_side ? 0.5F : 0.38F)) : room.y;
+  ImGui::BeginChild("debug source", {has_side ? std::round(room.x * 0.58F) : 0, height},
+                    ImGuiChildFlags_None, ImGuiWindowFlags_NoScrollbar);
   if (session_) {
     source_.draw(*session_, cursor_, opening_->finding ? opening_->finding->other_line : 0);
   } else {
     draw_lack_of_opening(inputs.opening, target);
   }
   ImGui::EndChild();
-  ImGui::SameLine(0, scaled(10));
-  ImGui::BeginChild("debug side", {0, height}, ImGuiChildFlags_None, ImGuiWindowFlags_NoScrollbar);
-  if (inputs.run) draw_side(inputs, target, tab);
-  ImGui::EndChild();
-  if (session_) jump_to(table_.draw(*session_, cursor_));
+  if (has_side) {
+    ImGui::SameLine(0, scaled(10));
+    ImGui::BeginChild("debug side", {0, height}, ImGuiChildFlags_None,
+                      ImGuiWindowFlags_NoScrollbar);
+    if (inputs.run) draw_side(inputs, target, tab);
+    ImGui::EndChild();
+  }
+  if (session_ && has_lanes) jump_to(table_.draw(*session_, cursor_));
 }
 
 }  // namespace warplens::gui

@@ -40,6 +40,7 @@ class DebuggerView {
             const debugger::Cursor& cursor);
   /// A move that Return takes back.
   void jump_to(const std::optional<debugger::Cursor>& cursor);
+  void draw_controls(const Inputs& inputs, DebugTarget& target);
   void draw_buttons();
   void draw_thread_choice(const sim::Observations& run, DebugTarget& target);
   void draw_slider();

@@ -38,7 +38,7 @@ bool draw_side(const debugger::Session& session, const debugger::RaceSide& side,
 
 const sim::Finding* draw_finding_list(const std::vector<sim::Finding>& findings) {
   if (findings.empty()) draw_in_the_middle("The checks found nothing.", colours::dim);
-  const FontScope font(FontScope::small);
+  const FontScope font(are_details_hidden() ? 20 : FontScope::small);
   const sim::Finding* clicked = nullptr;
   for (const sim::Finding& finding : findings) {
     wrapped_text(std::format("Line {}: {}", finding.line, finding.message), colours::bad);
@@ -58,7 +58,7 @@ std::optional<size_t> draw_race(const debugger::Opening& opening) {
     draw_in_the_middle("Click a race under Findings to see its two accesses here.", colours::dim);
     return {};
   }
-  const FontScope font(FontScope::small);
+  const FontScope font(are_details_hidden() ? 20 : FontScope::small);
   std::optional<size_t> clicked;
   if (ImGui::BeginTable("race", 2, ImGuiTableFlags_BordersInnerV)) {
     for (size_t side = 0; side < opening.race->size(); ++side) {

@@ -101,8 +101,10 @@ void SharedView::draw_array(size_t index, const debugger::Cursor& cursor, bool s
   const size_t rows = (count + columns - 1) / columns;
   if (!shows_numbers) {
     cell.x = std::min(room / static_cast<float>(columns), cell.y);
-    cell.y = std::clamp((ImGui::GetWindowHeight() - scaled(40)) / static_cast<float>(rows),
-                        scaled(4), std::max(cell.x, scaled(4)));
+    cell.y =
+        std::clamp((ImGui::GetWindowHeight() / static_cast<float>(digits_.size()) - scaled(34)) /
+                       static_cast<float>(rows),
+                   scaled(4), std::max(cell.x, scaled(4)));
   }
   const ImVec2 corner = ImGui::GetCursorScreenPos() + ImVec2(margin, shows_numbers ? cell.y : 0);
   const auto place_of = [&](size_t row, size_t column) -> Rectangle {
@@ -145,9 +147,11 @@ std::optional<debugger::Cursor> SharedView::draw(const debugger::Cursor& cursor,
   if (must_scroll_) memory_.move_to(cursor.step);
   {
     const FontScope font(FontScope::small);
-    ImGui::Checkbox("Numbers", &shows_numbers);
-    explain("shared/numbers", "Without the numbers, a large array fits in the pane");
-    ImGui::SameLine(0, scaled(14));
+    if (!are_details_hidden()) {
+      ImGui::Checkbox("Numbers", &shows_numbers);
+      explain("shared/numbers", "Without the numbers, a large array fits in the pane");
+      ImGui::SameLine(0, scaled(14));
+    }
     text(std::format("In this step warp {}", session_->replay[cursor.step].warp), colours::dim);
     ImGui::SameLine();
     text("reads", colours::accent);
@@ -158,7 +162,8 @@ std::optional<debugger::Cursor> SharedView::draw(const debugger::Cursor& cursor,
   }
   ImGui::BeginChild("shared arrays", {0, 0}, ImGuiChildFlags_None,
                     ImGuiWindowFlags_HorizontalScrollbar);
-  for (size_t index = 0; index < arrays; ++index) draw_array(index, cursor, shows_numbers);
+  for (size_t index = 0; index < arrays; ++index)
+    draw_array(index, cursor, shows_numbers && !are_details_hidden());
   ImGui::EndChild();
   return std::exchange(clicked_, {});
 }

@@ -1,4 +1,4 @@
-#include "gui/panels/prose.hpp"
+#include "gui/lessons/prose.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "gui/pages/listing.hpp"
+#include "gui/pages/pages.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "user_code/kernel_sources.hpp"
 
@@ -322,11 +323,6 @@ void draw_prose(const LessonText& text, const ProseStyle& style, LessonPictures&
 ImVec2 fitted_size(Size picture, ImVec2 room) {
   const ImVec2 size(picture.width, picture.height);
   return size * std::min(room.x / size.x, room.y / size.y);
-}
-
-ImVec4 colour_of(Origin::Kind kind) {
-  return std::array{colours::measured, colours::recorded, colours::simulated, colours::predicted}
-      .at(static_cast<size_t>(kind));
 }
 
 }  // namespace warplens::gui

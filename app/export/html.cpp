@@ -1,4 +1,4 @@
-#include "gui/export/html.hpp"
+#include "export/html.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,10 +1,10 @@
-#include "gui/export/lesson_page.hpp"
+#include "export/lesson_page.hpp"
 
 #include <algorithm>
 #include <format>
 
 #include "embedded/embedded.hpp"
-#include "gui/export/html.hpp"
+#include "export/html.hpp"
 
 namespace warplens::gui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/export/lesson_player.hpp"
+#include "export/lesson_player.hpp"
 
 namespace warplens::gui {
 

@@ -1,4 +1,4 @@
-#include "gui/export/lesson_player.hpp"
+#include "export/lesson_player.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -102,7 +102,7 @@ class LessonPlayer {
   void note_sources(PlayedScreen& screen, const Version& version, const Navigation& navigation) {
     const Version* other = version_beside(version, navigation);
     if (other == nullptr) {
-      screen.sources = {source_for_lesson(version)};
+      screen.sources = {source_for_lesson(version, navigation)};
       return;
     }
     std::ranges::copy(sources_side_by_side(*other, version), std::back_inserter(screen.sources));

@@ -1,9 +1,10 @@
-#include "gui/panels/lesson_panel.hpp"
+#include "gui/lessons/lesson_panel.hpp"
 
 #include <algorithm>
 #include <format>
 
 #include "gui/pages/listing.hpp"
+#include "gui/pages/pages.hpp"
 #include "gui/pages/shown_source.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -93,7 +94,7 @@ std::vector<TextColumn> columns_of(const StepText& text, Shape shape) {
 /// The largest at which all of it fits, down to a size below which it scrolls instead.
 ProseStyle fitting_style(const std::vector<TextColumn>& columns, ImVec2 room, Shape shape) {
   constexpr float smallest = 16;
-  ProseStyle style{.font_size = shape == Shape::page ? 32.0F : 23.0F,
+  ProseStyle style{.font_size = std::array{26.0F, 23.0F, 34.0F}.at(static_cast<size_t>(shape)),
                    .width = room.x,
                    .tallest_picture = room.y * 0.7F};
   const auto fits = [&](const TextColumn& column) { return set_column(column, style) <= room.y; };
@@ -220,7 +221,7 @@ void LessonPanel::draw_words(Classroom& classroom, const FigureSources& sources,
   const auto count = static_cast<float>(columns.size());
   const float gap = scaled(28);
   const bool is_judged = classroom.exhibit() == Exhibit::Kind::editor;
-  const float judgement = is_judged ? scaled(150) : 0;
+  const float judgement = is_judged ? std::round(height * 0.45F) : 0;
   const ImVec2 room((ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count,
                     std::max(height - judgement, 1.0F));
   ProseStyle style = fitting_style(columns, room, shape);
@@ -271,8 +272,9 @@ void LessonPanel::draw(Classroom& classroom, const FigureSources& sources, Appea
   if (classroom.shows_controls) {
     draw_controls();
   } else {
+    if (shape == Shape::page) ImGui::Dummy({1, scaled(12)});
     if (shape != Shape::band) {
-      const FontScope font(shape == Shape::page ? 44 : 26, FontScope::Weight::bold);
+      const FontScope font(shape == Shape::page ? 46 : 30, FontScope::Weight::bold);
       wrapped_text(text_.title, colours::text);
       if (shape == Shape::page) ImGui::Spacing();
     }

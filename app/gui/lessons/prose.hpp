@@ -30,6 +30,4 @@ void draw_prose(const LessonText& text, const ProseStyle& style, LessonPictures&
 /// As large as fits.
 ImVec2 fitted_size(Size picture, ImVec2 room);
 
-ImVec4 colour_of(Origin::Kind kind);
-
 }  // namespace warplens::gui
