@@ -47,7 +47,8 @@ class LessonFiles : public CommandLine {
 
 TEST_F(LessonFiles, MarkdownBecomesBlocksWithFiguresInThem) {
   const LessonText text = text_of(
-      "*a* **b** {time\nnaive} `{c}` {{d} vector<int>\n\n3. e\n   - f\n\n| g | h |\n| - | -: |\n"
+      "*a* **b** {time\nnaive} `{c}` {{d}} <!-- x -->vector<int>\n\n3. e\n   - f\n\n| g | h |\n| - "
+      "| -: |\n"
       "| i | {sectors} |\n\n[no gpu] ![j](photo.png)\n\n```cuda\n{k}\n```");
   ASSERT_EQ(text.size(), 5U);
   EXPECT_THAT(words_in(text[0]),
@@ -133,6 +134,38 @@ target = { figure = "sectors", at_most = 0.01 }
                                  HasSubstr("the solution has 0.25 sectors")));
 }
 
+TEST_F(LessonFiles, OneMistakeHidesNoOther) {
+  const Outcome outcome = run({"check", write(R"([[step]]
+title = "A"
+beside = "naive"
+text = """
+`{time x}` and
+{time x}
+
+[nogpu] B
+"""
+[step.predict]
+question = ""
+answer = ""
+choices = ["a", "b"]
+right = 3
+chain = { op = "blur", kernel = "niave", radius = 900 }
+)")});
+  EXPECT_THAT(lines_in(outcome), ElementsAre(7, 10, 12, 18, 19, 19)) << outcome.out;
+}
+
+TEST_F(LessonFiles, AStudentsCopyFollowsCorrectionsUntilItIsChanged) {
+  const ScopedVariable data("XDG_DATA_HOME", folder.path());
+  Exercise exercise{.starter = {folder / "task.cu", "one"}, .lesson = "talk"};
+  const std::filesystem::path copy = working_copy_of(exercise);
+  exercise.starter.text = "two";
+  EXPECT_EQ(working_copy_of(exercise), copy);
+  EXPECT_EQ(read_file(copy), "two");
+  write_file_atomically(copy, "my work");
+  exercise.starter.text = "three";
+  EXPECT_EQ(read_file(working_copy_of(exercise)), "my work");
+}
+
 TEST_F(LessonFiles, AnExercisesOwnCodeNeedsConsent) {
   write("[[step]]\ntitle = \"\"\ntext = \"\"\nexercise = { file = \"a.cu\", solution = \"b.cu\" }");
   expect_one_line(run({"check", file}), 1, "--allow-code");
@@ -150,6 +183,7 @@ right = 1
 chain = { op = "grey", kernel = "naive" }
 view = "source"
 find = "threadIdx.x"
+kernel_only = true
 answer = "[choice 1] Chosen.\n\n[choice 2] Hidden."
 )toml");
   const Outcome outcome = run({"export", file, "-o", folder / "page.html", "--device", "cpu"});

@@ -14,13 +14,16 @@ namespace warplens {
 namespace {
 
 constexpr const char* judging_card = "H100";
-/// No block divides the first. The target's counts are taken on the last, which all divide.
-constexpr std::array checked_sizes{Size{67, 45}, Size{256, 128}};
+/// No block or strip divides the first three. The target's counts are taken on the last.
+constexpr std::array checked_sizes{Size{67, 45}, Size{19, 1091}, Size{1091, 19}, Size{256, 128}};
 constexpr Size predicted_size{1920, 1080};
 constexpr Seconds time_to_judge{30};
 
 std::string with_unit(const Quantity& quantity, double value) {
-  const std::string number = std::format("{} {}", quantity.format(value), quantity.unit);
+  std::string number = quantity.format(value);
+  if (number == "1" && quantity.source == Quantity::Source::simulator)
+    number = "1.0";  // A plural follows.
+  number += std::string(" ") + quantity.unit;
   return quantity.source != Quantity::Source::clock
              ? number
              : std::format("{}, predicted for an {} at {}×{}", trimmed(number), judging_card,
@@ -38,7 +41,9 @@ Report run_for_judgement(Request request, Runner& runner, const CancelToken& can
 
 /// Why a run fails, whatever its picture is. Empty if it does not.
 std::string fault_of(const Report& report) {
-  return report.done() ? report.steps[0].first_finding() : report.message;
+  std::string fault = report.done() ? report.steps[0].first_finding() : report.message;
+  if (fault.ends_with('.')) fault.pop_back();
+  return fault;
 }
 
 }  // namespace
@@ -91,18 +96,28 @@ Judgement judge_attempt(const Exercise& exercise, const Step& attempt, Runner& r
           target.is_upper_limit ? value <= target.limit : value >= target.limit};
 }
 
-std::filesystem::path working_copy_of(const Exercise& exercise) {
+std::filesystem::path folder_of_exercises() {
   const std::filesystem::path data = xdg_folder("XDG_DATA_HOME", ".local/share");
   if (data.empty()) throw Error("there is no home folder to keep the exercise in");
-  std::filesystem::path file = data / "exercises";
-  // Two lecturers may use one name for different files.
-  if (!is_sample_code(exercise.starter.file))
-    file /= std::format("{:x}", revision_of(exercise.starter.text));
-  file /= exercise.starter.name();
+  return (data / "exercises").lexically_normal();
+}
+
+std::filesystem::path working_copy_of(const Exercise& exercise) {
+  const LessonFile& starter = exercise.starter;
+  const std::filesystem::path folder =
+      folder_of_exercises() / (is_sample_code(starter.file) ? "" : exercise.lesson);
+  const std::filesystem::path file = folder / starter.name();
+  // A copy that the student has not changed follows the lecturer's corrections.
+  const std::filesystem::path as_given = folder / ('.' + starter.name() + ".first");
   std::error_code reported_by_the_write;
-  if (!exists(file, reported_by_the_write)) {
-    create_directories(file.parent_path(), reported_by_the_write);
-    write_file_atomically(file, exercise.starter.text);
+  const auto text_of = [&](const std::filesystem::path& path) {
+    return exists(path, reported_by_the_write) ? std::optional(read_file(path)) : std::nullopt;
+  };
+  if (const auto text = text_of(file);
+      !text || (text != starter.text && text == text_of(as_given))) {
+    create_directories(folder, reported_by_the_write);
+    write_file_atomically(file, starter.text);
+    write_file_atomically(as_given, starter.text);
   }
   return file;
 }

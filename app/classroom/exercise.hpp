@@ -29,6 +29,7 @@ struct Exercise {
   LessonFile starter = {};
   LessonFile solution = {};  ///< Its picture is the right one.
   Target target = {};
+  std::string lesson = {};  ///< The name of its lesson's file, without the extension.
   int line = 0;
 
   /// "at most 0.3 sectors per pixel".
@@ -49,7 +50,9 @@ struct Judgement {
 Judgement judge_attempt(const Exercise& exercise, const Step& attempt, Runner& runner,
                         const CancelToken& cancel);
 
-/// The student's own copy, which is made if there is none yet. Throws Error.
+/// These throw Error.
+std::filesystem::path folder_of_exercises();
+/// The student's own copy, which is made if there is none yet.
 std::filesystem::path working_copy_of(const Exercise& exercise);
 
 }  // namespace warplens

@@ -14,26 +14,6 @@ namespace {
 
 using Keys = std::vector<std::string>;
 
-void read_right_choice(const Field& right, const Step& running, Prediction& prediction) {
-  const size_t count = prediction.choices.size();
-  if (count == 0) right.refuse("right needs choices to choose among");
-  if (!right.is_table()) {
-    prediction.right = right.integer(1, static_cast<int>(count)) - 1;
-    return;
-  }
-  right.expect_only({"figure", "limits"});
-  const Field& figure = right.at("figure");
-  const Figure judge = figure.blame([&] { return Figure::parse(figure.text(), running); });
-  if (judge.kind != Figure::Kind::quantity || running.operation.empty())
-    figure.refuse("this figure must be a number of a run");
-  prediction.judge = judge;
-  const Field& limits = right.at("limits");
-  for (const Field& limit : limits.list()) prediction.limits.push_back(limit.number(0, 1e12));
-  if (prediction.limits.size() + 1 != count || !std::ranges::is_sorted(prediction.limits))
-    limits.refuse(std::format("{} choices need {} between them, in rising order", count,
-                              count == 2 ? "a limit" : std::format("{} limits", count - 1)));
-}
-
 Exercise::Target read_target(const Field& table) {
   table.expect_only({"figure", "at_most", "at_least"});
   Keys names;
@@ -75,10 +55,33 @@ struct Draft {
   }
 };
 
+void read_right_choice(const Field& right, const Draft& after, Prediction& prediction) {
+  const Step running = after.running();
+  const size_t count = prediction.choices.size();
+  if (count == 0) right.refuse("right needs choices to choose among");
+  if (!right.is_table()) {
+    prediction.right = right.integer(1, static_cast<int>(count)) - 1;
+    return;
+  }
+  right.expect_only({"figure", "limits"});
+  const Field& figure = right.at("figure");
+  const Figure judge = figure.blame([&] { return Figure::parse(figure.text(), running); });
+  if (judge.kind != Figure::Kind::quantity ||
+      (running.operation.empty() && !after.has_broken_chain))
+    figure.refuse("this figure must be a number of a run");
+  prediction.judge = judge;
+  const Field& limits = right.at("limits");
+  for (const Field& limit : limits.list()) prediction.limits.push_back(limit.number(0, 1e12));
+  if (prediction.limits.size() + 1 != count || !std::ranges::is_sorted(prediction.limits))
+    limits.refuse(std::format("{} choices need {} between them, in rising order", count,
+                              count == 2 ? "a limit" : std::format("{} limits", count - 1)));
+}
+
 class LessonReader {
  public:
   LessonReader(const Field& whole, const std::filesystem::path& file, const CodeConsent& consent)
       : scenes_(whole, file, true, consent),
+        name_(file.stem()),
         is_format_1_(whole.at("format").integer(1, lesson_format) == 1) {}
 
   Lesson read(const Field& whole) {
@@ -140,15 +143,19 @@ class LessonReader {
       draft.has_broken_chain = true;
     }
     if (is_format_1_) return draft;
-    attempt([&] { expect_version_beside(table, draft.running()); });
+    attempt([&] { expect_version_beside(table, draft); });
     draft.screen.headline = read_text(table, "headline", draft);
     draft.screen.notes = read_text(table, "notes", draft);
     return draft;
   }
 
-  static void expect_version_beside(const Field& table, const Step& running) {
+  static void expect_version_beside(const Field& table, const Draft& draft) {
+    const Step running = draft.running();
     const Field* beside = table.find("beside");
     if (beside == nullptr || running.operation.empty()) return;
+    if (const std::string view = draft.screen.scene.navigation.view_name();
+        view != "source/code" && view != "diagrams/flow")
+      beside->refuse("beside needs the view source/code or diagrams/flow");
     beside->blame([&] { find_version(running.operation, name_in_catalogue(beside->text())); });
   }
 
@@ -178,7 +185,8 @@ class LessonReader {
   Image load_picture(const std::string& name) {
     if (name.find("://") != std::string::npos)
       throw Error(name + " is on the web; a lesson's pictures must be files");
-    const Image picture = convert(scenes_.load(scenes_.locate(name)).image, Format::rgba8);
+    Image picture = convert(scenes_.load(scenes_.locate(name)).image, Format::rgba8);
+    if (picture.transparent()) picture = over_white(picture);  // Most diagrams are drawn for white.
     constexpr int longest_side = 2560;
     const auto [width, height] = picture.size();
     const int longer = std::max(width, height);
@@ -218,8 +226,7 @@ class LessonReader {
         if (prediction.choices.size() < 2 || prediction.choices.size() > 6)
           choices->refuse("a question has 2 to 6 choices");
       }
-      if (right != nullptr && !after.has_broken_chain)
-        read_right_choice(*right, after.running(), prediction);
+      if (right != nullptr) read_right_choice(*right, after, prediction);
     });
     after.screen.text =
         read_text(table, "answer", after, right == nullptr ? 0 : prediction.choices.size());
@@ -233,9 +240,12 @@ class LessonReader {
     attempt([&] { table.expect_only({"file", "solution", "target", "answer"}); });
     const auto read_plain_file = [&](const Field& name) {
       if (!is_cuda_file(name.text())) name.refuse(name.name() + " must be a .cu file");
-      return read_source(name);
+      const LessonFile source = read_source(name);
+      if (exercise_files_.try_emplace(source.name(), source.file).first->second != source.file)
+        name.refuse(std::format("another file of an exercise is named {} too", source.name()));
+      return source;
     };
-    Exercise exercise{.line = table.line()};
+    Exercise exercise{.lesson = name_, .line = table.line()};
     attempt([&] { exercise.starter = read_plain_file(table.at("file")); });
     attempt([&] {
       exercise.solution = read_plain_file(table.at("solution"));
@@ -253,7 +263,9 @@ class LessonReader {
   }
 
   SceneReader scenes_;
+  std::string name_;
   bool is_format_1_;
+  std::map<std::string, std::filesystem::path> exercise_files_;  ///< By their names.
 };
 
 }  // namespace

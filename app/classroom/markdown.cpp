@@ -6,6 +6,7 @@
 #include <charconv>
 #include <format>
 #include <mutex>
+#include <regex>
 
 #include "classroom/lesson_text.hpp"
 
@@ -161,7 +162,12 @@ class MarkdownReader {
   /// Takes "[choice 2]" from the start of a paragraph.
   std::optional<size_t> take_choice(std::string_view& paragraph) const {
     constexpr std::string_view mark = "[choice ";
-    if (!paragraph.starts_with(mark)) return {};
+    static const std::regex nearly_a_mark(R"(^\[(no.?gpu|gpus?|cho\w* ?\d*)\])", std::regex::icase);
+    if (!paragraph.starts_with(mark)) {
+      if (const std::string start(paragraph.substr(0, 20)); std::regex_search(start, nearly_a_mark))
+        field_->refuse_at(offset_, "a paragraph may begin with [gpu], [no gpu] or [choice N]");
+      return {};
+    }
     size_t number = 0;
     const char* end = std::from_chars(paragraph.begin() + mark.size(), paragraph.end(), number).ptr;
     if (number < 1 || number > context_->choices || end == paragraph.end() || *end != ']') {
@@ -184,11 +190,13 @@ class MarkdownReader {
     using enum Phrase::Kind;
     expect_shallow(depth);
     switch (cmark_node_get_type(node)) {
-      case CMARK_NODE_TEXT:
       case CMARK_NODE_HTML_BLOCK:  // HTML is not obeyed, so vector<int> stays as it is written.
       case CMARK_NODE_HTML_INLINE:
-        append(phrases, style, words, cmark_node_get_literal(node));
-        break;
+        if (const std::string_view html = trimmed(cmark_node_get_literal(node));
+            html.starts_with("<!--") && html.ends_with("-->"))
+          break;
+        [[fallthrough]];
+      case CMARK_NODE_TEXT: append(phrases, style, words, cmark_node_get_literal(node)); break;
       case CMARK_NODE_CODE: append(phrases, style, code, cmark_node_get_literal(node)); break;
       case CMARK_NODE_SOFTBREAK: append(phrases, style, words, " "); break;
       case CMARK_NODE_LINEBREAK: append(phrases, style, line_break, ""); break;
@@ -220,18 +228,19 @@ class MarkdownReader {
     std::vector<Phrase> split;
     for (const Phrase& phrase : phrases) {
       if (phrase.kind != Phrase::Kind::words) {
+        if (phrase.words.find('{') != std::string::npos) locate(phrase.words);  // It is no figure.
         split.push_back(phrase);
         continue;
       }
       Phrase style = phrase;
       style.words.clear();
       for (std::string_view rest = phrase.words; !rest.empty();) {
-        const bool is_escaped = rest.starts_with("{{");
+        const bool is_escaped = rest.starts_with("{{") || rest.starts_with("}}");
         if (rest.starts_with('{') && !is_escaped) {
           log_.attempt([&] { split.push_back(take_figure(rest)); });
           continue;
         }
-        const std::string_view words = rest.substr(0, is_escaped ? 1 : rest.find('{'));
+        const std::string_view words = rest.substr(0, is_escaped ? 1 : rest.find_first_of("{}", 1));
         append(split, style, Phrase::Kind::words, std::string(words));
         rest.remove_prefix(is_escaped ? 2 : words.size());
       }

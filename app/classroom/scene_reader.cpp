@@ -183,7 +183,7 @@ Step SceneReader::read_step(const Field& table) {
   const Operation& operation =
       *name.blame([&] { return &find_operation(name_in_catalogue(name.text())); });
   Step step{operation.name};
-  for (const Field& setting : table.members()) {
+  const auto read_setting = [&](const Field& setting) {
     const std::string& key = setting.name();
     const auto parameter = std::ranges::find(operation.parameters, key, &Parameter::name);
     setting.blame([&] {
@@ -200,7 +200,10 @@ Step SceneReader::read_step(const Field& table) {
         set_by_name(step, key, setting.as_written());
       }
     });
-  }
+  };
+  MistakeLog of_settings;
+  for (const Field& setting : table.members()) of_settings.attempt([&] { read_setting(setting); });
+  of_settings.expect_none();
   table.blame([&] { expect_legal(step); });
   return step;
 }

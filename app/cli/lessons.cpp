@@ -35,10 +35,14 @@ std::vector<gui::PlayedStep> play(const Lesson& lesson, Size window_size,
 }
 
 std::vector<Mistake> mistakes_on_screen(const std::string& file, const Lesson& lesson,
-                                        const std::vector<gui::PlayedStep>& played) {
+                                        const std::vector<gui::PlayedStep>& played,
+                                        bool is_for_projector) {
   std::vector<Mistake> mistakes;
   const auto add = [&](const LessonScreen& screen, const gui::PlayedScreen& seen) {
-    for (const std::string& problem : seen.problems)
+    std::vector<std::string> problems = seen.problems;
+    if (seen.overflows && is_for_projector)
+      problems.emplace_back("its text does not fit on a projector, and has to be scrolled");
+    for (const std::string& problem : problems)
       mistakes.emplace_back(file, screen.line,
                             std::format("in \"{}\", {}", seen.text.title, problem));
   };
@@ -83,7 +87,7 @@ std::vector<Mistake> find_mistakes(const std::string& file, const CheckOptions& 
     const Lesson* lesson = std::get_if<Lesson>(&content);
     if (lesson == nullptr || options.quick) return {};
     std::vector<Mistake> mistakes =
-        mistakes_on_screen(file, *lesson, play(*lesson, checked_window, device_name));
+        mistakes_on_screen(file, *lesson, play(*lesson, checked_window, device_name), true);
     for (const LessonStep& step : lesson->steps) {
       if (!step.exercise) continue;
       if (const std::string fault = find_fault_in(*step.exercise); !fault.empty())
@@ -145,7 +149,7 @@ bool export_lesson(const ExportOptions& options, const std::string& device_name)
       throw UsageError(options.output + " is a part of the lesson; give the page another name");
   }
   const std::vector<gui::PlayedStep> steps = play(lesson, exported_window, device_name);
-  for (const Mistake& mistake : mistakes_on_screen(options.lesson, lesson, steps))
+  for (const Mistake& mistake : mistakes_on_screen(options.lesson, lesson, steps, false))
     say(std::string("warning: ") + mistake.what());
   write_file_atomically(options.output, gui::lesson_as_html(lesson, steps));
   say(std::format("wrote {}, with {} steps", options.output, steps.size()));

@@ -132,7 +132,7 @@ std::string of_text(const LessonText& text) {
 }
 
 std::string of_code(const std::vector<CodeLine>& lines, const std::string& find) {
-  constexpr std::array changes{"", " added", " removed"};
+  constexpr std::array changes{"", " added", " removed", " differs"};
   std::string text = R"(<div class="listing">)";
   for (const CodeLine& line : lines) {
     const bool is_found = !find.empty() && line.text.find(find) != std::string::npos;

@@ -11,6 +11,20 @@ namespace {
 
 using html::escaped;
 
+/// Of a long file, only the lines around those that the step marks. Empty for any other.
+std::vector<CodeLine> excerpt_of(const std::vector<CodeLine>& lines, const std::string& find) {
+  constexpr ptrdiff_t longest_whole = 45;
+  constexpr ptrdiff_t context = 6;
+  const auto is_found = [&](const CodeLine& line) {
+    return line.text.find(find) != std::string::npos;
+  };
+  const ptrdiff_t first = std::ranges::find_if(lines, is_found) - lines.begin();
+  if (find.empty() || std::ssize(lines) <= longest_whole || first == std::ssize(lines)) return {};
+  const ptrdiff_t end = lines.rend() - std::find_if(lines.rbegin(), lines.rend(), is_found);
+  return {lines.begin() + std::max(first - context, ptrdiff_t{0}),
+          lines.begin() + std::min(end + context, std::ssize(lines))};
+}
+
 class PageWriter {
  public:
   std::string write(const Lesson& lesson, const std::vector<PlayedStep>& steps) {
@@ -31,7 +45,7 @@ class PageWriter {
                            escaped(lesson.steps[i].title));
     page_ += "</ol></nav>\n";
     for (size_t i = 0; i < steps.size(); ++i) write_step(lesson.steps[i], steps[i], i + 1);
-    if (!files_.empty()) page_ += "<section><h2>The source files</h2>\n";
+    if (!files_.empty()) page_ += "<section class=\"files\"><h2>The source files</h2>\n";
     for (size_t i = 0; i < files_.size(); ++i) {
       page_ += std::format(R"(<h3 id="file-{}">{}</h3>{})", i + 1, escaped(files_[i].title),
                            html::of_code(files_[i].lines));
@@ -63,29 +77,40 @@ class PageWriter {
                         escaped(answer.choices.at(*answer.right)));
       }
       page_ += html::of_text(answer.answer);
-      write_exhibit(*played.answer);
+      const bool repeats_code = played.answer->find == played.first.find &&
+                                played.answer->sources == played.first.sources;
+      write_exhibit(*played.answer, !repeats_code);
       page_ += "</details>";
     }
     page_ += "</section>\n";
   }
 
-  void write_exhibit(const PlayedScreen& screen) {
+  void write_exhibit(const PlayedScreen& screen, bool with_code = true) {
+    std::optional<ShownSource> whole_file = screen.whole_file;
     if (!screen.text.headline.empty())
       page_ += R"(<div class="headline">)" + html::of_text(screen.text.headline) + "</div>";
-    if (!screen.view.empty())
-      page_ += html::of_picture(
-          screen.view, screen.description.empty() ? screen.text.title : screen.description);
+    if (!screen.view.empty()) {
+      page_ += std::format(
+          R"(<div class="{}">{}</div>)", screen.has_small_print ? "scrolls diagram" : "",
+          html::of_picture(screen.view,
+                           screen.description.empty() ? screen.text.title : screen.description));
+    }
     page_ += screen.sources.size() > 1 ? R"(<div class="pair">)" : "<div>";
     for (size_t i = 0; i < screen.sources.size(); ++i) {
-      page_ += std::format("<div><h4>{} {}</h4>{}</div>", escaped(screen.sources[i].title),
-                           screen.times.empty() ? "" : html::of_phrases({screen.times.at(i)}),
-                           html::of_code(screen.sources[i].lines, screen.find));
+      const ShownSource& source = screen.sources[i];
+      const std::vector<CodeLine> excerpt = excerpt_of(source.lines, screen.find);
+      if (!excerpt.empty() && !whole_file) whole_file = source;
+      if (!with_code && screen.times.empty()) continue;
+      page_ += std::format(
+          "<div><h4>{} {}</h4>{}</div>", escaped(source.title),
+          screen.times.empty() ? "" : html::of_phrases({screen.times.at(i)}),
+          with_code ? html::of_code(excerpt.empty() ? source.lines : excerpt, screen.find) : "");
     }
     page_ += R"(</div><p class="origins">)";
     for (const auto& [kind, sentence] : describe_origins(screen.text.origins))
       page_ +=
           std::format(R"(<span class="{}">{}</span> )", html::class_of(kind), escaped(sentence));
-    if (screen.whole_file && screen.sources.empty()) link_to(*screen.whole_file);
+    if (whole_file) link_to(*whole_file);
     page_ += "</p>\n";
   }
 

@@ -85,11 +85,15 @@ class LessonPlayer {
     const Version& version = chain.version();
     screen.description =
         std::format("{}: {}", navigation.view_name(), describe_steps(chain.steps()));
-    if (version.needs_gpu()) screen.whole_file = {version.file, code_lines_of(version.file)};
+    if (version.needs_gpu())
+      screen.whole_file = {file_name_of(version), code_lines_of(version.file)};
     if (navigation.page == Page::source && navigation.source_tab == Navigation::SourceTab::code) {
       note_sources(screen, version, navigation);
-      return;
+      // The text may speak of the counts in the margin, which only a picture has.
+      if (navigation.kernel_only || screen.sources.size() > 1 || !version.needs_gpu()) return;
+      screen.sources.clear();
     }
+    screen.has_small_print = navigation.page != Page::picture && navigation.page != Page::inside;
     // The window's units are its pixels, but for a dense Wayland screen.
     const Rectangle area = application_.layout().work_area();
     const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
@@ -120,12 +124,18 @@ class LessonPlayer {
     const Navigation& navigation = playground().window.navigation;
     for (const std::string& failure : screen.text.failures)
       problems.push_back("a figure is unknown: " + failure);
-    if (landmarks().contains("lesson/overflow"))
-      problems.emplace_back("its text does not fit on a projector, and has to be scrolled");
+    screen.overflows = landmarks().contains("lesson/overflow");
     const bool is_looked_for = !screen.sources.empty() || navigation.page == Page::source;
     if (!screen.find.empty() && is_looked_for && !landmarks().contains("found line"))
       problems.push_back(std::format("no line on screen holds '{}'", screen.find));
     if (classroom().screen().exhibit.kind != Exhibit::Kind::run) return;
+    const auto holds_it = [&](const CodeLine& line) {
+      return line.text.find(screen.find) != std::string::npos;
+    };
+    if (navigation.page == Page::debug && screen.whole_file &&
+        std::ranges::none_of(screen.whole_file->lines, holds_it))
+      problems.push_back(
+          std::format("no line of {} holds '{}'", screen.whole_file->title, screen.find));
     // The debugger is there for runs that fail, and a text may be about a refusal.
     const bool may_fail = navigation.page == Page::debug || screen.text.tells_of_problem;
     if (!runs.run_problem().empty() && !may_fail) {

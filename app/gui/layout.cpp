@@ -194,19 +194,21 @@ float Layout::draw_picture_page(ImVec2 corner, ImVec2 size) {
   const bool shows_one_time =
       are_details_hidden() && navigation.picture_tab == Navigation::PictureTab::timing;
   // A headline is the step's one large figure.
-  const float time_size = lesson_panel.step_text().headline.empty() ? 64 : 24;
-  if (shows_one_time) below = scaled(std::max(time_size, 44.0F) + 22);
+  if (shows_one_time) below = lesson_panel.step_text().headline.empty() ? scaled(86) : 0;
   const float height = std::round(size.y - below);
   if (height > 1) panel("image", corner, {size.x, height}, {0, 0}, [&] { draw_image(); });
-  panel("bottom", corner + ImVec2(0, height + 1), {size.x, size.y - height - 1}, {12, 10}, [&] {
+  const auto draw_below = [&] {
     if (shows_one_time) {
-      draw_large_time(runs, navigation, time_size);
+      draw_large_time(runs, navigation);
       return;
     }
     draw_bottom_panel(document.chain, runs, window, *display_, [&] {
       draw_video_panel(document.picture, playground_->player, playground_->loader);
     });
-  });
+  };
+  if (below > 0)
+    panel("bottom", corner + ImVec2(0, height + 1), {size.x, size.y - height - 1}, {12, 10},
+          draw_below);
   if (!runs.run_problem().empty())
     draw_way_to_debugger(runs, navigation, corner + ImVec2(size.x / 2, scaled(12)));
   // A lesson has chosen its picture and its method, and a message would lie in the same place.

@@ -37,7 +37,7 @@ void draw_clocks(Classroom& classroom) {
 }
 
 /// Its figures are unknown until it runs.
-void draw_next_screen(const Classroom& classroom, LessonPictures& pictures) {
+void draw_next_screen(const Classroom& classroom, Device device, LessonPictures& pictures) {
   heading("NEXT");
   if (!classroom.has_next()) {
     text("This is the last step.", colours::dim);
@@ -52,7 +52,8 @@ void draw_next_screen(const Classroom& classroom, LessonPictures& pictures) {
     mark("speaker/next/" + step.title);
   }
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  draw_prose(screen.text, {.width = room.x, .tallest_picture = room.y}, pictures);
+  draw_prose(preview_of(screen.text, device), {.width = room.x, .tallest_picture = room.y},
+             pictures);
 }
 
 }  // namespace
@@ -97,7 +98,7 @@ void SpeakerWindow::draw(Classroom& classroom, const StepText& text) {
   };
   const auto draw_side = [&] {
     draw_clocks(classroom);
-    draw_next_screen(classroom, pictures_);
+    draw_next_screen(classroom, text.device, pictures_);
   };
   panel("notes", {0, 0}, {left - 1, all.y}, {18, 14}, draw_notes, ImGuiWindowFlags_None);
   panel("next", {left, 0}, {all.x - left, all.y}, {18, 14}, draw_side, ImGuiWindowFlags_None);

@@ -148,7 +148,7 @@ void Call::explain(sim::Finding& finding) const {
   const Size size = (input_ ? input_->image() : output()).size();
   finding.message += std::format("; the thread is that of pixel ({}, {})", x, y);
   if (std::cmp_greater_equal(x, size.width) || std::cmp_greater_equal(y, size.height)) {
-    finding.message += ", which is outside the picture, so it should have returned";
+    finding.message += ", which is outside the picture, so it should have skipped this access";
   } else if (says("past the end") && says(" per pixel") && std::cmp_less(2 * y, size.height)) {
     finding.message +=
         ". So far from the last row, it seems to expect several values per pixel. For colour, make "

@@ -195,28 +195,33 @@ class Typesetter {
     return height;
   }
 
-  /// Code is not wrapped, but shrunk until it fits.
-  float set_code(const Block& block, const ProseStyle& style, ImVec2 corner) const {
+  /// Code is shrunk to fit, and wrapped once that would make it too small to read.
+  [[nodiscard]] float set_code(const Block& block, const ProseStyle& style, ImVec2 corner) const {
+    constexpr float smallest = 14;
     const std::vector<std::string_view> lines = lines_of(block.phrases.at(0).words);
     const float padding = scaled(6);
     float size = code_size(style.font_size);
-    const auto widest = [&] {
-      float most = 0;
-      for (const std::string_view line : lines)
-        most = std::max(most, Piece{std::string(line), Weight::fixed_width, {}, size}.width());
-      return most;
+    const auto letter = [&] {
+      return Piece{std::string(100, ' '), Weight::fixed_width, {}, size}.width() / 100;
     };
-    while (size > 9 && widest() > style.width - 2 * padding) --size;
-    const float height = line_of(size) * static_cast<float>(lines.size()) + 2 * padding;
+    const auto columns = [&] {
+      return static_cast<size_t>(std::max((style.width - 2 * padding) / letter(), 8.0F));
+    };
+    const auto is_too_long = [&](std::string_view line) { return line.size() > columns(); };
+    while (size > smallest && std::ranges::any_of(lines, is_too_long)) --size;
+    std::vector<CodeRow> rows;
+    for (const std::string_view line : lines)
+      std::ranges::copy(wrap_line(line, columns()), std::back_inserter(rows));
+
+    const float height = line_of(size) * static_cast<float>(rows.size()) + 2 * padding;
     fill(corner, {style.width, height}, colours::canvas);
     ImVec2 pen = corner + ImVec2(padding, padding);
-    const float letter = Piece{std::string(100, ' '), Weight::fixed_width, {}, size}.width() / 100;
-    for (const std::string_view line : lines) {
+    for (const CodeRow& row : rows) {
       for (const CodePiece& part :
-           block.is_cuda ? colour_line(line) : std::vector{CodePiece{line}}) {
-        const auto column = static_cast<float>(part.text.data() - line.data());
+           block.is_cuda ? colour_line(row.text) : std::vector{CodePiece{row.text}}) {
+        const auto column = static_cast<float>(row.indent + (part.text.data() - row.text.data()));
         put({std::string(part.text), Weight::fixed_width, ink_of(part.kind), size},
-            pen + ImVec2(letter * column, 0), size);
+            pen + ImVec2(letter() * column, 0), size);
       }
       pen.y += line_of(size);
     }

@@ -32,7 +32,7 @@ struct CodeRow {
 std::vector<CodeRow> wrap_line(std::string_view line, size_t columns);
 
 struct CodeLine {
-  enum class Change : uint8_t { none, added, removed };
+  enum class Change : uint8_t { none, added, removed, differs };
 
   std::string text;
   int number = 0;  ///< In the source file; zero for none.

@@ -88,7 +88,7 @@ void draw_run_of(const SourceFile& file, Navigation& navigation, const Chain& ch
       mark("build change");
     }
     draw_limit(runs, HiddenAnswers::none);
-    draw_verdict(runs, navigation);
+    if (verdict.state != Verdict::State::no_reference) draw_verdict(runs, navigation);
     draw_printed_count(runs, navigation);
     if (verdict.state == Verdict::State::differs) wrapped_text(verdict.detail, colours::text);
     draw_resources(report);

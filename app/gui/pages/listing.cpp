@@ -191,6 +191,7 @@ void draw_code_line(const CodeLine& line, const Margin& margin, bool is_found,
 
   margin.draw_line(line.number, corner);
   ImVec4 shade = line.change == CodeLine::Change::added ? colours::good : colours::bad;
+  if (line.change == CodeLine::Change::differs) shade = colours::accent;
   shade.w = line.change == CodeLine::Change::none ? 0.3F * margin.heat(line.number) : 0.18F;
   const ImVec2 shaded = corner + ImVec2(margin.width() + scaled(6), 0);
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
@@ -202,7 +203,7 @@ void draw_code_line(const CodeLine& line, const Margin& margin, bool is_found,
   }
   const ImVec2 number_end = corner + ImVec2(left - scaled(14), 0);
   if (line.number > 0) text_at(number_end, {1, 0}, std::to_string(line.number), colours::slate);
-  constexpr std::array marks{"", "+", "-"};
+  constexpr std::array marks{"", "+", "-", ""};
   text_at(number_end + ImVec2(scaled(3), 0), {0, 0}, marks.at(static_cast<size_t>(line.change)));
   const ImVec2 code = corner + ImVec2(left, 0);
   for (const CodePiece& piece : colour_line(line.text)) {

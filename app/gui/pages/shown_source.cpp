@@ -11,8 +11,12 @@ namespace {
 std::vector<CodeLine> numbered(const std::vector<std::string_view>& texts) {
   std::vector<CodeLine> lines;
   lines.reserve(texts.size());
-  for (const std::string_view text : texts)
-    lines.push_back({std::string(text), static_cast<int>(lines.size()) + 1});
+  for (const std::string_view text : texts) {
+    CodeLine& line = lines.emplace_back(CodeLine{"", static_cast<int>(lines.size()) + 1});
+    for (const char letter : text)
+      line.text.append(letter == '\t' ? 4 - line.text.size() % 4 : 1,
+                       letter == '\t' ? ' ' : letter);
+  }
   return lines;
 }
 
@@ -53,22 +57,28 @@ std::vector<CodeLine> kernel_lines_of(const Version& version) {
   end = std::find_if(++first, end,
                      [](const CodeLine& line) { return line.text.starts_with("Launch prepare"); });
   while (first != end && first->text.empty()) ++first;
+  while (first != end && (end - 1)->text.empty()) --end;
   return {first, end};
+}
+
+std::string file_name_of(const Version& version) {
+  return version.user_code ? version.user_code->name : version.file;
 }
 
 ShownSource source_for_lesson(const Version& version, const Navigation& navigation) {
   const bool shares_file =
       std::ranges::count(versions_of(version.operation), version.file, &Version::file) > 1;
-  return {version.file, navigation.kernel_only || (version.plain && shares_file)
-                            ? kernel_lines_of(version)
-                            : code_lines_of(version.file)};
+  return {file_name_of(version), navigation.kernel_only || (version.plain && shares_file)
+                                     ? kernel_lines_of(version)
+                                     : code_lines_of(version.file)};
 }
 
 ShownSource source_of_listing(const Exhibit& exhibit) {
-  const std::vector<std::string_view> lines = lines_of(exhibit.listing.text);
-  if (exhibit.earlier_text.empty()) return {exhibit.listing.name(), numbered(lines)};
+  const std::vector<CodeLine> lines = numbered(lines_of(exhibit.listing.text));
+  if (exhibit.earlier_text.empty()) return {exhibit.listing.name(), lines};
+  const std::vector<CodeLine> earlier = numbered(lines_of(exhibit.earlier_text));
   return {"A solution, as changes to the exercise's file",
-          diff_lines(lines_of(exhibit.earlier_text), lines)};
+          diff_lines(texts_of(earlier), texts_of(lines))};
 }
 
 std::array<ShownSource, 2> sources_side_by_side(const Version& left, const Version& right) {
@@ -77,8 +87,11 @@ std::array<ShownSource, 2> sources_side_by_side(const Version& left, const Versi
   auto before = sources[0].lines.begin();
   auto after = sources[1].lines.begin();
   for (const CodeLine& line : diff_lines(texts_of(sources[0].lines), texts_of(sources[1].lines))) {
-    if (line.change != CodeLine::Change::added) (before++)->change = line.change;
-    if (line.change != CodeLine::Change::removed) (after++)->change = line.change;
+    // Neither side is the better one, so they share a colour.
+    using enum CodeLine::Change;
+    const CodeLine::Change mark = line.change == none ? none : differs;
+    if (line.change != added) (before++)->change = mark;
+    if (line.change != removed) (after++)->change = mark;
   }
   return sources;
 }

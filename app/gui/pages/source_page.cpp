@@ -218,7 +218,7 @@ void SourcePage::draw_code(const PageContext& context) {
   const Version& version = context.subject.version();
   if (context.navigation->kernel_only) {
     ImGui::SameLine(0, scaled(16));
-    text(version.file);
+    text(file_name_of(version));
     draw_with_links(version.file + version.name, version.file, kernel_lines_of(version),
                     {context.navigation->find});
     return;

@@ -41,6 +41,11 @@ void draw_exercise(Classroom& classroom, AsyncQueries& queries) {
       classroom.restart_exercise();
   }
   wrapped_text("Target: " + exercise->describe_target() + '.', colours::text);
+  if (file == nullptr && !classroom.awaits_exercise()) {
+    wrapped_text("Its file could not be opened.", colours::bad);
+    mark("problem");
+    return;
+  }
   if (file != nullptr && !file->is_building() &&
       std::ranges::any_of(file->diagnostics(), &Diagnostic::is_error)) {
     wrapped_text("× The file does not build.", colours::bad);

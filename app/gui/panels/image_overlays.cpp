@@ -147,7 +147,8 @@ void draw_pixel_values(const View& view, const Display& display, const Canvas& c
 
 void draw_simulation_progress(const Chain& chain, const Runs& runs, const Canvas& canvas) {
   const std::optional<double> share = runs.simulation_progress();
-  if (!share || (are_details_hidden() && !runs.is_behind())) return;
+  // A class needs to be told only while the picture is missing, or is visibly coarse.
+  if (!share || (are_details_hidden() && !runs.is_behind() && runs.shown_scale() > 0.15F)) return;
   const ImVec2 reached(canvas.size.x * static_cast<float>(*share), scaled(4));
   ImGui::GetWindowDrawList()->AddRectFilled(canvas.corner, canvas.corner + reached,
                                             ImGui::GetColorU32(colours::simulated));

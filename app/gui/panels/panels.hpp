@@ -66,7 +66,7 @@ void draw_stream_timeline(const FrameStatistics::Figures& figures,
 /// A click on a stage selects its step, and goes to what it produced.
 void draw_timing(const Runs& runs, Chain& chain, Navigation& navigation, HiddenAnswers hidden);
 /// For a presentation, in place of the tabs: one time, where it is from, and the verdict.
-void draw_large_time(const Runs& runs, Navigation& navigation, float font_size);
+void draw_large_time(const Runs& runs, Navigation& navigation);
 void draw_stage_bars(const Runs& runs, Chain& chain, Navigation& navigation);
 void draw_trace(const Runs& runs);
 void draw_simulated(const Runs& runs, Chain& chain, Navigation& navigation, HiddenAnswers hidden);

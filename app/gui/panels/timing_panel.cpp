@@ -118,7 +118,7 @@ void draw_headline(const Runs& runs, Navigation& navigation) {
 
 }  // namespace
 
-void draw_large_time(const Runs& runs, Navigation& navigation, float font_size) {
+void draw_large_time(const Runs& runs, Navigation& navigation) {
   if (runs.run().empty() || !runs.is_current() || !runs.run_problem().empty()) return;
   const std::vector<StepReport> run = runs.is_simulated() ? runs.predicted_run() : runs.run();
   double total = runs.is_simulated() ? 0 : runs.history().total().median();
@@ -126,12 +126,12 @@ void draw_large_time(const Runs& runs, Navigation& navigation, float font_size) 
   const ImVec4 colour = runs.is_simulated() ? colours::predicted : colours::measured;
   const float top = ImGui::GetCursorPosY();
   if (!run.empty()) {
-    const FontScope font(font_size, FontScope::Weight::bold);
+    const FontScope font(64, FontScope::Weight::bold);
     text(runs.is_simulated() ? format_prediction(total) : format_time(total), colour);
     mark("large time");
     ImGui::SameLine(0, scaled(24));
   }
-  ImGui::SetCursorPosY(top + std::max(scaled(font_size - 44) / 2, 0.0F));
+  ImGui::SetCursorPosY(top + scaled(10));
   ImGui::BeginGroup();
   if (!run.empty()) text(describe_origin(run), colour);
   if (runs.shown()->verdict.state != Verdict::State::no_reference) draw_verdict(runs, navigation);

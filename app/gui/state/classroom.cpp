@@ -92,6 +92,7 @@ void Classroom::open_exercise() {
   try {
     if (!exercise) return;
     const std::filesystem::path file = working_copy_of(*exercise);
+    playground_->source_files.close_namesake(file, folder_of_exercises());
     // Its first build must not change the chain, since the lesson may have moved on by then.
     playground_->source_files.watch({file, ""});
     if (playground_->source_files.open(file)) exercise_file_ = playground_->source_files.current();
@@ -164,6 +165,7 @@ void Classroom::read(const std::filesystem::path& file, size_t first_step) {
       if (const auto* lesson = std::get_if<Lesson>(&content)) {
         file_ = file;
         written_at_ = written_at;
+        if (allowed.allows_all) allowed_code_.insert(lesson->files.begin(), lesson->files.end());
         restart_clock();
         begin(*lesson, first_step);
         return;

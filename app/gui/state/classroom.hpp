@@ -62,6 +62,7 @@ class Classroom {
 
   /// The student's copy of the step's exercise. Null where none is open.
   [[nodiscard]] SourceFile* exercise_file() const { return exercise_file_; }
+  [[nodiscard]] bool awaits_exercise() const { return awaits_exercise_; }
   /// Puts the exercise's first text back, and keeps the student's beside it.
   void restart_exercise();
 

@@ -136,14 +136,17 @@ FigureValue Figures::card_property(const std::string& name) const {
   throw Error("the card does not tell");
 }
 
+Step Figures::resolved(const Step& step) const {
+  Chain chain = document_->chain;
+  chain.adopt(step);
+  return step.version == best_version ? chain.step() : resolve(step, Device::gpu(0));
+}
+
 FigureValue Figures::quantity_of(const Figure& figure) const {
   const Device device = document_->chain.device();
   std::vector<Step> steps;
-  for (const Step& step : figure.steps) {
-    Chain chain = document_->chain;
-    chain.adopt(step);
-    steps.push_back(step.version == best_version ? chain.step() : resolve(step, Device::gpu(0)));
-  }
+  steps.reserve(figure.steps.size());
+  for (const Step& step : figure.steps) steps.push_back(resolved(step));
   const Quantity& quantity = *figure.quantity;
   const bool beside_record = !device.is_gpu() && std::ranges::any_of(steps, is_closed_library);
   std::vector<FigureValue> values;
@@ -190,6 +193,13 @@ FigureValue Figures::timed(const Quantity& quantity, const Step& step, bool besi
     StepReport live = *runs_->shown();
     live.total = runs_->history().of_step(scene_->selected);
     return value_from(quantity, live);
+  }
+  if (just_seen != nullptr && !beside_record) {
+    for (const auto& [figure, value] : *just_seen) {
+      if (figure->quantity == &quantity && figure->steps.size() == 1 &&
+          resolved(figure->steps[0]) == step)
+        return value;
+    }
   }
   if (const StepReport* earlier = beside_record ? nullptr : earlier_run_of(step))
     return value_from(quantity, *earlier);

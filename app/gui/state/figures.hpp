@@ -43,13 +43,16 @@ class Figures {
   /// For a question, whose figures stay as they were asked once its answer has changed the scene.
   std::map<const Figure*, FigureValue>* memory = nullptr;
   bool is_past = false;
+  /// For an answer on the same picture, whose ratios must fit the times that the question gave.
+  const std::map<const Figure*, FigureValue>* just_seen = nullptr;
 
  private:
   [[nodiscard]] FigureValue work_out(const Figure& figure) const;
   [[nodiscard]] FigureValue card_property(const std::string& name) const;
   [[nodiscard]] FigureValue quantity_of(const Figure& figure) const;
-  /// `beside_record` takes the record's work, to compare with a library that cannot be predicted.
+  [[nodiscard]] Step resolved(const Step& step) const;
   [[nodiscard]] const StepReport* earlier_run_of(const Step& step) const;
+  /// `beside_record` takes the record's work, to compare with a library that cannot be predicted.
   [[nodiscard]] FigureValue timed(const Quantity& quantity, const Step& step,
                                   bool beside_record) const;
   [[nodiscard]] FigureValue counted(const Quantity& quantity, const Step& step) const;

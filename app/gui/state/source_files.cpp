@@ -30,6 +30,17 @@ void SourceFiles::watch(const NamedCode& code) {
   }
 }
 
+void SourceFiles::close_namesake(const std::filesystem::path& file,
+                                 const std::filesystem::path& folder) {
+  const auto other = std::ranges::find(files_, file.filename().string(), &SourceFile::name);
+  if (other == files_.end() || other->path() == file ||
+      *other->path().lexically_relative(folder).begin() == "..")
+    return;
+  if (current_ == &*other) current_ = nullptr;
+  built_revisions_.erase(&*other);
+  files_.erase(other);
+}
+
 std::set<std::filesystem::path> SourceFiles::paths() const {
   std::set<std::filesystem::path> paths;
   for (const SourceFile& file : files_) paths.insert(file.path());

@@ -18,6 +18,8 @@ class SourceFiles {
   bool open(const std::filesystem::path& file, const std::string& operation = {});
   /// For a file that a scene has built. It is built again when it changes.
   void watch(const NamedCode& code);
+  /// Closes any other open file of this name that lies in or below `folder`.
+  void close_namesake(const std::filesystem::path& file, const std::filesystem::path& folder);
   [[nodiscard]] std::set<std::filesystem::path> paths() const;
   /// Writes the version as a new file, and opens that.
   void edit_copy(const Version& version, const std::filesystem::path& file);

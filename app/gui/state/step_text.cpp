@@ -58,9 +58,13 @@ StepText compose_step(Classroom& classroom, const FigureSources& sources) {
   Figures asked(sources, step.first.scene);
   asked.memory = &classroom.asked_figures;
   asked.is_past = classroom.is_revealed();
-  const Figures shown = classroom.is_revealed() ? Figures(sources, screen.scene) : asked;
+  Figures shown = classroom.is_revealed() ? Figures(sources, screen.scene) : asked;
+  const SavedScene& before = step.first.scene;
+  if (classroom.is_revealed() && before.picture == screen.scene.picture &&
+      before.work_size == screen.scene.work_size && before.chain.size() == 1)
+    shown.just_seen = &classroom.asked_figures;
 
-  StepText text{step.title};
+  StepText text{step.title, device};
   if (step.prediction) {
     if (classroom.is_revealed()) text.right = right_choice(*step.prediction, shown, text);
     text.question = fill_in(step.prediction->question, asked, device, text);
@@ -71,6 +75,17 @@ StepText compose_step(Classroom& classroom, const FigureSources& sources) {
   const std::set<Origin> on_screen = text.origins;
   text.notes = fill_in(screen.notes, shown, device, text);
   text.origins = on_screen;
+  return text;
+}
+
+LessonText preview_of(LessonText text, Device device) {
+  std::erase_if(text, [&](const Block& block) { return !block.is_for(device); });
+  for (Block& block : text) {
+    if (!block.choice) continue;
+    const std::string label =
+        std::format("If {} is right: ", static_cast<char>('A' + *block.choice));
+    block.phrases.insert(block.phrases.begin(), {.words = label, .is_bold = true});
+  }
   return text;
 }
 

@@ -7,6 +7,7 @@ namespace warplens::gui {
 
 struct StepText {
   std::string title;
+  Device device = {};  ///< That it was composed for.
   LessonText headline = {};
   LessonText text = {};  ///< Empty once the answer is shown.
   LessonText question = {};
@@ -23,6 +24,9 @@ struct StepText {
 
 /// Call it in every frame, or figures that are being worked out are given up.
 StepText compose_step(Classroom& classroom, const FigureSources& sources);
+
+/// Of a screen that has not run: its figures are unknown, and each alternative names its choice.
+LessonText preview_of(LessonText text, Device device);
 
 /// "3.2 ms", "≈ 41 µs" or "1.1 ms (recorded)".
 std::string figure_as_text(const Phrase& figure);

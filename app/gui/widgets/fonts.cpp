@@ -19,11 +19,11 @@ using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
 using SystemFont = std::pair<std::string, int>;
 
 /// By their files.
-std::map<std::string, SystemFont> find_east_asian_fonts() {
+std::map<std::string, SystemFont> find_further_fonts() {
   const std::unique_ptr<FcConfig, void (*)(FcConfig*)> config(FcInitLoadConfigAndFonts(),
                                                               FcConfigDestroy);
   std::map<std::string, SystemFont> fonts;
-  for (const FcChar32 letter : {U'猫', U'ね', U'한'}) {
+  for (const FcChar32 letter : {U'⌈', U'猫', U'ね', U'한'}) {
     const std::string wanted = std::format("sans-serif:charset={:x}", letter);
     const Pattern pattern(FcNameParse(reinterpret_cast<const FcChar8*>(wanted.c_str())),
                           FcPatternDestroy);
@@ -60,11 +60,11 @@ void add_font(std::string_view bytes, int face, bool merge) {
 }  // namespace
 
 void load_fonts() {
-  static const std::map<std::string, SystemFont> east_asian = find_east_asian_fonts();
+  static const std::map<std::string, SystemFont> further = find_further_fonts();
   for (const char* file :
        {"fonts/Regular.ttf", "fonts/SemiBold.ttf", "fonts/Code.ttf", "fonts/Italic.ttf"}) {
     add_font(embedded_file(file), 0, false);
-    for (const auto& [path, font] : east_asian) add_font(font.first, font.second, true);
+    for (const auto& [path, font] : further) add_font(font.first, font.second, true);
   }
 }
 

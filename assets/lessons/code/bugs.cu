@@ -2,8 +2,8 @@
 //
 // The first kernel is right. Each of the others has one bug.
 
-__global__ void right(const uchar4* in, uchar4* out, int width,
-                      int height) {
+__global__ void correct(const uchar4* in, uchar4* out,
+                        int width, int height) {
   __shared__ uchar4 tile[16][16];
   int u = threadIdx.x, v = threadIdx.y;
   int x = blockIdx.x * 16 + u, y = blockIdx.y * 16 + v;
