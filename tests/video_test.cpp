@@ -241,6 +241,19 @@ TEST_F(Player, SaysThatACameraIsMissing) {
             "cannot open the camera /dev/video99: no camera is connected there");
 }
 
+TEST(VideoDecoding, ANoteInTheMiddleOfAComplaintHidesNoDamage) {
+  const TemporaryFolder folder;
+  write_script(
+      folder / "ffmpeg",
+      "printf 'abc'; printf '[matroska,webm @ 0x1] warplens-note 5 1/10\\nBad data\\n' >&2");
+  const ScopedVariable programs("WARPLENS_FFMPEG_FOLDER", folder.path());
+  const auto reader =
+      read_frames({Video::Kind::file, folder / "in.webm", {1, 1}, 10}, {.refuses_damage = true});
+  EXPECT_TRUE(reader->next({}));
+  EXPECT_THAT([&] { reader->next({}); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("damaged")));
+}
+
 TEST(Camera, ThatStopsSendingFramesIsSaidToBeUnplugged) {
   const TemporaryFolder folder;
   write_script(folder / "ffmpeg",

@@ -84,6 +84,8 @@ void Ffmpeg::take_messages() {
     unfinished_line_.erase(0, end + 1);
     if (const size_t mark = line.find(note_mark); mark != std::string::npos) {
       notes_.push_back(line.substr(mark + note_mark.size()));
+      // Another thread writes the notes, and one may land between a complaint and its sender.
+      unfinished_line_.insert(0, line, 0, mark);
     } else {
       static const std::regex sender(R"(^(\[[^\]]* @ 0x[0-9a-f]+\] *)+)");
       // Matroska's reader skips what it cannot read, and then reports success.

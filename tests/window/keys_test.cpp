@@ -58,7 +58,7 @@ TEST_F(WindowLayouts, OnAFrenchKeyboardTheDigitsNeedShift) {
   EXPECT_EQ(document().view.zoom(), zoom / 2);
   EXPECT_EQ(shown().step.version, "cpu-threads");
   press_position(15, shift);
-  EXPECT_EQ(shown().step.version, versions_of("blur").at(5).name);
+  EXPECT_EQ(shown().step.version, "fused");
 }
 
 TEST_F(WindowLayouts, OnARussianKeyboardTheLettersKeepTheirPlaces) {

@@ -38,10 +38,9 @@ class WindowSimulator : public WindowTest {
 
 TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
   start_on_the_cpu();
-  int key = 0;
   for (const Version& version : versions_of("blur")) {
-    if (++key > 9 || version.kind != Version::Kind::cuda) continue;
-    press(std::to_string(key));
+    if (version.kind != Version::Kind::cuda) continue;
+    press(std::to_string(version.rung));
     settle();
     EXPECT_EQ(shown().step.version, version.name);
     EXPECT_EQ(shown().device, Device::simulator());
