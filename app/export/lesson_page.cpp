@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "embedded/embedded.hpp"
 #include "export/html.hpp"
@@ -20,7 +21,7 @@ std::vector<CodeLine> excerpt_of(const std::vector<CodeLine>& lines, const std::
   };
   const ptrdiff_t first = std::ranges::find_if(lines, is_found) - lines.begin();
   if (find.empty() || std::ssize(lines) <= longest_whole || first == std::ssize(lines)) return {};
-  const ptrdiff_t end = lines.rend() - std::find_if(lines.rbegin(), lines.rend(), is_found);
+  const ptrdiff_t end = lines.rend() - std::ranges::find_if(lines | std::views::reverse, is_found);
   return {lines.begin() + std::max(first - context, ptrdiff_t{0}),
           lines.begin() + std::min(end + context, std::ssize(lines))};
 }

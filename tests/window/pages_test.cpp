@@ -68,7 +68,7 @@ TEST_F(WindowPages, AHelperOpensWithAClickAndBackReturns) {
     const std::vector<Definition>& opened = pages().source.opened();
     return opened.empty() ? "" : opened.back().file;
   };
-  click("helper/stream_quads");
+  click("helper/Quad");
   ASSERT_EQ(opened_file(), "core/device.cuh");
   await("found line");
   click("helper/Span");

@@ -179,6 +179,16 @@ const StepReport* Figures::earlier_run_of(const Step& step) const {
   return nullptr;
 }
 
+const FigureValue* Figures::seen_in_question(const Quantity& quantity, const Step& step) const {
+  if (just_seen == nullptr) return nullptr;
+  for (const auto& [figure, value] : *just_seen) {
+    if (figure->quantity == &quantity && figure->steps.size() == 1 &&
+        resolved(figure->steps[0]) == step)
+      return &value;
+  }
+  return nullptr;
+}
+
 FigureValue Figures::timed(const Quantity& quantity, const Step& step, bool beside_record) const {
   if (beside_record && is_closed_library(step)) return from_record(quantity, step);
   const Navigation& navigation = window_->navigation;
@@ -194,13 +204,8 @@ FigureValue Figures::timed(const Quantity& quantity, const Step& step, bool besi
     live.total = runs_->history().of_step(scene_->selected);
     return value_from(quantity, live);
   }
-  if (just_seen != nullptr && !beside_record) {
-    for (const auto& [figure, value] : *just_seen) {
-      if (figure->quantity == &quantity && figure->steps.size() == 1 &&
-          resolved(figure->steps[0]) == step)
-        return value;
-    }
-  }
+  if (const FigureValue* seen = beside_record ? nullptr : seen_in_question(quantity, step))
+    return *seen;
   if (const StepReport* earlier = beside_record ? nullptr : earlier_run_of(step))
     return value_from(quantity, *earlier);
   FigureWork work = work_for(step);

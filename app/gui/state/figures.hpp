@@ -52,6 +52,8 @@ class Figures {
   [[nodiscard]] FigureValue quantity_of(const Figure& figure) const;
   [[nodiscard]] Step resolved(const Step& step) const;
   [[nodiscard]] const StepReport* earlier_run_of(const Step& step) const;
+  [[nodiscard]] const FigureValue* seen_in_question(const Quantity& quantity,
+                                                    const Step& step) const;
   /// `beside_record` takes the record's work, to compare with a library that cannot be predicted.
   [[nodiscard]] FigureValue timed(const Quantity& quantity, const Step& step,
                                   bool beside_record) const;
