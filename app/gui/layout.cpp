@@ -39,8 +39,12 @@ void Layout::draw() {
     if (hides_details) return;
     const float height = std::round(scaled(36));
     panel("pages", room.min, {room.max.x - room.min.x, height - 1}, {12, 5}, [&] {
+      // Beside a lesson that is presented, the buttons fit only with less room around their words.
+      const bool is_narrow = ImGui::GetContentRegionAvail().x < scaled(820);
+      ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, scaled(is_narrow ? 6 : 9));
       draw_tabs("page", page_names, window.navigation.page);
       draw_buttons();
+      ImGui::PopStyleVar();
     });
     room.min.y += height;
   };

@@ -19,7 +19,7 @@ Study apply_amdahls_law(const std::vector<StageShare>& stages, std::string origi
   Chart chart{"Each stage's share, and what the whole would gain if it took no time",
               {"% of the whole run"}};
   chart.series = {{"the version's stages", Series::Style::bars},
-                  {"carrying the picture", Series::Style::bars}};
+                  {"copying the picture", Series::Style::bars}};
   for (const StageShare& stage : stages) {
     chart.series[stage.is_kernel ? 0 : 1].add(
         100 * stage.microseconds / total, static_cast<double>(chart.rows.size()),

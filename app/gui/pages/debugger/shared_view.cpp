@@ -56,7 +56,9 @@ void SharedView::draw_cell(size_t index, size_t element, Rectangle place, bool s
   const sim::SourceType& type = session_->replay.symbols().types.at(array.type);
   const debugger::SharedMemory::Cell cell = memory_.cell(index, element);
   const bool is_blank = std::ranges::count(cell.members, "") == std::ssize(cell.members);
-  fill_rectangle(place, is_blank ? colours::canvas : colours::control);
+  // With no number in it, only its shade says that a cell has been written.
+  const ImVec4 filled = shows_numbers ? colours::control : colours::faded(colours::slate, 0.55F);
+  fill_rectangle(place, is_blank ? colours::canvas : filled);
   if (cell.is_written) fill_rectangle(place, colours::faded(colours::plum, 0.6F));
   if (cell.is_read) {
     const ImVec4 ink = is_blank ? colours::bad : colours::accent;
