@@ -16,7 +16,7 @@ constexpr int passes = 4, radix = 256;
 // Of the tile shapes that were timed, this was fastest: two such blocks fill an SM's registers.
 constexpr int threads = 384, warps = threads / warp_size;
 // Keys per thread: as many as its registers hold, or for a small array few enough to fill the GPU.
-constexpr int large_keys = 20, small_keys = 6;
+constexpr int large_keys = 20, small_keys = 8;
 constexpr int large_array = 1'000'000;
 constexpr int keys_per_counting_block = 4 * passes * radix;  // A quad for each of its threads.
 
@@ -204,7 +204,7 @@ __global__ void __launch_bounds__(threads, blocks_per_sm(Keys))
   for (int k = 0; k < Keys; ++k) sorted[places.of(k)] = pairs[k];
   if (const int digit = threadIdx.x; digit < radix) {
     // Small tiles all start together, and so have far to look.
-    constexpr int window = Keys == small_keys ? 16 : 2;
+    constexpr int window = Keys == small_keys ? 8 : 2;
     if (tile > 0) destination = look_back<window>(tile_words + digit, tile, digit_count);
     digit_shift[digit] = destination - digit_start;
   }
