@@ -55,6 +55,8 @@ find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
 # Its package goes through pkg-config, which splits a path at its spaces.
 find_library(FONTCONFIG_LIBRARY fontconfig REQUIRED)
+find_path(NETTLE_INCLUDE_DIR nettle/base64.h REQUIRED)
+find_library(NETTLE_LIBRARY nettle REQUIRED)
 find_path(CMARK_INCLUDE_DIR cmark-gfm.h REQUIRED)
 find_library(CMARK_LIBRARY cmark-gfm REQUIRED)
 find_library(CMARK_EXTENSIONS_LIBRARY cmark-gfm-extensions REQUIRED)

@@ -28,7 +28,7 @@ TEST_F(Batch, GivesWhatItsStepsGiveOneByOneAndCountsItsFiles) {
   const Outcome outcome =
       run({"batch", scene, folder / "in", "-o", folder / "out", "--device", "cpu"});
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(outcome.err, HasSubstr("blur separable needs a GPU, so cpu-threads stands in"));
+  EXPECT_THAT(outcome.err, HasSubstr("blur separable needs a GPU, so cpu-threads takes its place"));
   EXPECT_THAT(outcome.err, HasSubstr("[1/2] wrote " + folder / "out/A photo.JPG"));
   EXPECT_THAT(outcome.err, HasSubstr("[2/2] wrote " + folder / "out/b.png"));
 

@@ -182,18 +182,18 @@ TEST(Hardware, TheCountsAreThoseOfNsightCompute) {
                                {"clone multigrid at 512: go_up load sectors", 99936},
                                {"clone multigrid at 512: sweep_down load sectors", 99936},
                                {"redeye dp4a at 512: match_dp4a wavefronts", -44544},
-                               {"redeye dp4a at 512: sweep wavefronts", -3648},
-                               {"redeye naive at 512: sweep wavefronts", -3648},
+                               {"redeye dp4a at 512: sweep wavefronts", -2752},
+                               {"redeye naive at 512: sweep wavefronts", -2752},
                                {"redeye select at 48: match_tensor load sectors", -11616},
                                {"redeye select at 512: match_tensor load sectors", -463872},
                                {"redeye tensor at 512: match_tensor load sectors", -463872},
-                               {"redeye tensor at 512: sweep wavefronts", -3648},
-                               {"redeye tiled at 512: sweep wavefronts", -3648},
+                               {"redeye tensor at 512: sweep wavefronts", -2752},
+                               {"redeye tiled at 512: sweep wavefronts", -2752},
                                {"scan blelloch at 512: scan_blelloch wavefronts", -24672},
                                {"sobel naive at 512: sobel_pixel load sectors", -308224},
                                {"sobel tiled at 512: sobel_tile load sectors", -51136},
                                {"sort one-sweep at 48: sweep wavefronts", -32},
-                               {"sort one-sweep at 512: sweep wavefronts", -3648}};
+                               {"sort one-sweep at 512: sweep wavefronts", -2752}};
   EXPECT_THAT(differences, testing::ContainerEq(assemblers));
 }
 

@@ -134,6 +134,25 @@ target = { figure = "sectors", at_most = 0.01 }
                                  HasSubstr("the solution has 0.25 sectors")));
 }
 
+TEST_F(LessonFiles, CheckFindsWhatAStepNamesButCannotShow) {
+  const Outcome outcome = run({"check", "--device", "cpu", write(R"([[step]]
+title = "A"
+chain = { op = "grey", kernel = "naive" }
+view = "warps"
+access = "shared load"
+text = "Here π is drawn, but not \U0010FFFD."
+[[step]]
+title = "B"
+chain = { op = "reduce", kernel = "naive" }
+view = "inside/steps"
+slide = 40
+text = "Look."
+)")});
+  EXPECT_THAT(lines_in(outcome), ElementsAre(5, 5, 11)) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("makes no shared load"), HasSubstr("has '\U0010FFFD'"),
+                                 HasSubstr("its last slide is number 17")));
+}
+
 TEST_F(LessonFiles, OneMistakeHidesNoOther) {
   const Outcome outcome = run({"check", write(R"([[step]]
 title = "A"

@@ -93,11 +93,43 @@ TEST_F(VideoFiles, ThatAreCutShortAreRefusedAndLeaveNothing) {
   }
 }
 
+TEST_F(VideoFiles, ThatEndBetweenTwoPacketsAreRefused) {
+  const std::string input = make_video(folder / "in.mp4", {"-an", "-movflags", "faststart"});
+  const std::string places = entries_of(input, "v", "packet=pos");
+  const size_t last_packet = std::stoul(places.substr(places.rfind('=') + 1));
+  write_file_atomically(input, read_file(input).substr(0, last_packet));
+  expect_one_line(filter(input), 1, "truncated");
+}
+
+TEST_F(VideoFiles, KeepTheShapeOfTheirPixelsTheirTagsAndTheirChannels) {
+  const std::string input =
+      make_video(folder / "in.mov", {"-vf", "setsar=2", "-ac", "4", "-c:a", "pcm_s16le",
+                                     "-metadata:s:v", "language=ger", "-timecode", "01:02:03:04"});
+  ASSERT_EQ(filter(input, "transpose").exit_code, 0);
+  EXPECT_EQ(entries_of(output, "v", "stream=sample_aspect_ratio:stream_tags=language,timecode"),
+            "sample_aspect_ratio=1:2\nTAG:language=ger\nTAG:timecode=01:02:03:04\n");
+  EXPECT_EQ(entries_of(output, "a", "stream=channels"), "channels=4\n");
+}
+
+TEST_F(VideoFiles, ThatWereTrimmedGetNoSoundBack) {
+  const std::string trimmed = folder / "trimmed.mp4";
+  run_ffmpeg({"-ss", "0.6", "-i", make_video(folder / "in.mp4"), "-c", "copy", trimmed});
+  output = folder / "result.mkv";
+  ASSERT_EQ(filter(trimmed).exit_code, 0);
+  EXPECT_NEAR(open_video(output).seconds, 0.4, 0.15);
+}
+
+TEST_F(VideoFiles, ThatStateNoLengthAreMeasured) {
+  EXPECT_NEAR(open_video(make_video(folder / "live.mkv", {"-an", "-live", "1"})).seconds, 1, 0.01);
+}
+
 TEST_F(VideoFiles, WhoseDownloadLeftZerosAreRefused) {
-  std::string bytes = read_file(make_video(folder / "in.webm"));
-  std::fill(bytes.begin() + std::ssize(bytes) / 2, bytes.end(), '\0');
-  write_file_atomically(folder / "in.webm", bytes);
-  expect_one_line(filter(folder / "in.webm"), 1, "damaged");
+  for (const char* name : {"in.webm", "in.avi", "in.wmv"}) {
+    std::string bytes = read_file(make_video(folder / name));
+    std::fill(bytes.begin() + std::ssize(bytes) / 2, bytes.end(), '\0');
+    write_file_atomically(folder / name, bytes);
+    expect_one_line(filter(folder / name), 1, "damaged");
+  }
 }
 
 TEST_F(VideoFiles, KeepTheirLengthThroughAStillEndAndAJumpInTime) {
@@ -105,6 +137,9 @@ TEST_F(VideoFiles, KeepTheirLengthThroughAStillEndAndAJumpInTime) {
   run_ffmpeg({"-i", make_video(folder / "in.mp4", {"-an", "-bf", "0"}), "-c", "copy", "-bsf:v",
               "setts=duration='if(eq(N,24),4/TB,DURATION)'", still});
   ASSERT_EQ(filter(still).exit_code, 0);
+  EXPECT_NEAR(open_video(output).seconds, 4.96, 0.001);
+  run_ffmpeg({"-i", still, "-c", "copy", folder / "still.mkv"});
+  ASSERT_EQ(filter(folder / "still.mkv").exit_code, 0);
   EXPECT_NEAR(open_video(output).seconds, 4.96, 0.001);
   const std::string part = read_file(make_video(folder / "part.mpg"));
   write_file_atomically(folder / "joined.mpg", part + part);

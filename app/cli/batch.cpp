@@ -26,8 +26,8 @@ Step resolve_or_replace(const Step& step, Device device) {
     return resolve(step, device);
   Step replacement =
       resolve({step.operation, std::string(best_version), arguments_of(step)}, device);
-  say(std::format("{} {} needs a GPU, so {} stands in for it", step.operation, on_gpu.version,
-                  replacement.version));
+  say(std::format("{} {} needs a GPU, so {} takes its place; --device sim runs it on the simulator",
+                  step.operation, on_gpu.version, replacement.version));
   return replacement;
 }
 

@@ -138,6 +138,8 @@ bool bench(const BenchOptions& options, const std::string& device_name) {
     print_csv(benchmark);
   } else {
     print_table(benchmark, options);
+    if (!benchmark.device.runs_cuda())
+      say("`predict` gives the times of the CUDA versions without a GPU");
   }
   return all_well;
 }

@@ -29,15 +29,17 @@ fs::path name_in_folder(const fs::path& input) {
   return keeps_format ? name : name.replace_extension(".png");
 }
 
-/// An AVIF or HEIC often lies beside a PNG of the same picture. Its result then keeps its whole
-/// name.
+/// An AVIF or HEIC often lies beside a PNG of the same picture, and an AVI beside an MP4. Its
+/// result then keeps its whole name.
 std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs) {
   std::vector<fs::path> names(inputs.size());
   std::ranges::transform(inputs, names.begin(), name_in_folder);
   const std::multiset<fs::path> wanted(names.begin(), names.end());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (has_heif_extension(inputs[i]) && wanted.count(names[i]) > 1)
-      names[i] = fs::path(inputs[i] + ".png").filename();
+    const bool is_only_read = has_heif_extension(inputs[i]) ||
+                              (has_video_extension(inputs[i]) && !is_video_output_name(inputs[i]));
+    if (is_only_read && wanted.count(names[i]) > 1)
+      names[i] = fs::path(inputs[i]).filename() += names[i].extension();
   }
   return names;
 }
@@ -76,8 +78,8 @@ std::vector<std::string> images_in_folder(const std::string& folder) {
   const char* hint = videos > 0 ? "; a video is filtered only when you name it" : "";
   if (images.empty()) throw Error(std::format("the folder {} holds no images{}", folder, hint));
   if (others > 0)
-    say(std::format("{}: passing over {} that {} no image by name{}", folder, others,
-                    others == 1 ? "is" : "are", hint));
+    say(std::format("{}: skipping {} {} with no image extension{}", folder, others,
+                    others == 1 ? "file" : "files", hint));
   return images;
 }
 

@@ -42,6 +42,10 @@ std::vector<Mistake> mistakes_on_screen(const std::string& file, const Lesson& l
     std::vector<std::string> problems = seen.problems;
     if (seen.overflows && is_for_projector)
       problems.emplace_back("its text does not fit on a projector, and has to be scrolled");
+    for (const std::string& letter : seen.missing_glyphs) {
+      if (is_for_projector)
+        problems.push_back(std::format("no font on this machine has '{}'", letter));
+    }
     for (const std::string& problem : problems)
       mistakes.emplace_back(file, screen.line,
                             std::format("in \"{}\", {}", seen.text.title, problem));

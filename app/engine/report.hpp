@@ -143,6 +143,10 @@ struct StepReport {
   /// The simulator's first finding in words; empty if there is none.
   [[nodiscard]] std::string first_finding() const;
 
+  /// Whether the survey of a plain kernel's output has made a difference to its picture. If not,
+  /// further frames of a video can do without that survey, which takes longer than most kernels.
+  [[nodiscard]] bool needs_survey() const { return !warnings.empty() || picture.transparent(); }
+
   /// For a report that is kept for its numbers.
   void drop_images() {
     source = input = picture = verdict.reference = {};

@@ -70,7 +70,8 @@ struct Results {
 
   /// Bring the last picture to the host.
   bool download = false;
-  /// Free each image on the way to the pictures as soon as possible. Not with `Checks::reference`.
+  /// Free each image on the way to the last picture as soon as possible. A worker then sends back
+  /// only that one. Not with `Checks::reference`.
   bool spare_memory = false;
   /// From a worker: send no images back.
   bool times_only = false;

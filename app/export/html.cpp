@@ -1,5 +1,7 @@
 #include "export/html.hpp"
 
+#include <nettle/base64.h>
+
 #include <algorithm>
 #include <array>
 #include <format>
@@ -13,17 +15,8 @@ namespace warplens::gui::html {
 namespace {
 
 std::string base64_of(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t i = 0; i < bytes.size(); i += 3) {
-    const std::string_view group = bytes.substr(i, 3);
-    unsigned bits = 0;
-    for (size_t k = 0; k < 3; ++k)
-      bits = bits << 8U | (k < group.size() ? static_cast<uint8_t>(group[k]) : 0U);
-    for (size_t k = 0; k < 4; ++k)
-      text += k <= group.size() ? digits[bits >> (18 - 6 * k) & 63U] : '=';
-  }
+  std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '=');
+  base64_encode_raw(text.data(), bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
   return text;
 }
 

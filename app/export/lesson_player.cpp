@@ -1,6 +1,7 @@
 #include "export/lesson_player.hpp"
 
 #include <GLFW/glfw3.h>
+#include <imgui_internal.h>
 
 #include <format>
 #include <thread>
@@ -15,6 +16,36 @@ namespace {
 constexpr std::chrono::seconds longest_step{180};
 constexpr std::chrono::milliseconds time_for_live_samples{400};
 constexpr std::chrono::seconds time_for_frames{2};
+
+void note_missing_glyphs(std::string_view words, std::set<std::string>& missing) {
+  while (!words.empty()) {
+    unsigned letter = 0;
+    const int bytes = ImTextCharFromUtf8(&letter, words.data(), words.data() + words.size());
+    const bool is_drawn =
+        letter != IM_UNICODE_CODEPOINT_INVALID &&
+        ImGui::GetIO().Fonts->Fonts[0]->IsGlyphInFont(static_cast<ImWchar>(letter));
+    if (letter > ' ' && !is_drawn) missing.emplace(words.substr(0, bytes));
+    words.remove_prefix(bytes);
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the reader limits the depth.
+void note_missing_glyphs(const LessonText& text, std::set<std::string>& missing) {
+  for (const Block& block : text) {
+    for (const Phrase& phrase : block.phrases) note_missing_glyphs(phrase.words, missing);
+    note_missing_glyphs(block.children, missing);
+  }
+}
+
+/// The characters that no font has, also in the paragraphs for another device.
+std::set<std::string> missing_glyphs_of(const LessonScreen& screen, const StepText& shown) {
+  std::set<std::string> missing;
+  for (const LessonText* text : {&screen.headline, &screen.text, &screen.notes, &shown.question})
+    note_missing_glyphs(*text, missing);
+  note_missing_glyphs(shown.title, missing);
+  for (const std::string& choice : shown.choices) note_missing_glyphs(choice, missing);
+  return missing;
+}
 
 class LessonPlayer {
  public:
@@ -125,6 +156,7 @@ class LessonPlayer {
     for (const std::string& failure : screen.text.failures)
       problems.push_back("a figure is unknown: " + failure);
     screen.overflows = landmarks().contains("lesson/overflow");
+    screen.missing_glyphs = missing_glyphs_of(classroom().screen(), screen.text);
     const bool is_looked_for = !screen.sources.empty() || navigation.page == Page::source;
     if (!screen.find.empty() && is_looked_for && !landmarks().contains("found line"))
       problems.push_back(std::format("no line on screen holds '{}'", screen.find));
@@ -142,6 +174,11 @@ class LessonPlayer {
       problems.push_back("its run fails: " + runs.run_problem());
     } else if (landmarks().contains("problem")) {
       problems.emplace_back("its view has nothing to show for this version");
+    } else if (navigation.slide < classroom().scene().navigation.slide) {
+      problems.push_back(std::format("its last slide is number {}", navigation.slide));
+    } else if (navigation.page == Page::warps && !navigation.access.empty() &&
+               !landmarks().contains("named access")) {
+      problems.push_back(std::format("its warp makes no {}", navigation.access));
     }
   }
 

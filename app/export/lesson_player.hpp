@@ -15,6 +15,7 @@ struct PlayedScreen {
   std::string find = {};
   std::optional<ShownSource> whole_file = {};  ///< Of the version that runs, if it has kernels.
   std::vector<std::string> problems = {};      ///< What the lecturer should correct.
+  std::set<std::string> missing_glyphs = {};   ///< The window cannot draw these.
   bool overflows = false;                      ///< Its text has to be scrolled.
   bool has_small_print = false;                ///< Its view cannot be read at the width of a phone.
 };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/version.hpp"
 
@@ -13,6 +14,9 @@ size_t bytes_in_flight_for(Device device) {
   constexpr size_t most_bytes = size_t{8} << 30U;
   const auto host = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   size_t bytes = std::min(host / 4, most_bytes);
+  // Outside a container with a limit, this file is missing or says "max".
+  if (size_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit)
+    bytes = std::min(bytes, limit / 4);
   if (device.is_local_gpu()) {
     size_t unused = 0;
     size_t all = 0;

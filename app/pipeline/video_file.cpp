@@ -35,6 +35,16 @@ void add_frame_report(Report& whole, Report frame) {
   }
 }
 
+/// As a transpose does, and two of them do not.
+bool swaps_sides(const std::vector<Step>& steps) {
+  Size size{2, 1};
+  for (const Step& step : steps) {
+    const Output& output = find_operation(step.operation).outputs.front();
+    if (output.size != nullptr) size = output.size(size, step.arguments);
+  }
+  return size == Size{1, 2};
+}
+
 Image as_video_picture(const Image& result) {
   return convert(result.transparent() ? over_white(result) : result, Format::rgba8);
 }
@@ -55,12 +65,14 @@ void filter_video(const FileTask& task, const FileSettings& settings, SharedRunn
   for (const std::string& warning : video.warnings)
     outcome.messages.push_back(task.name() + ": " + warning);
   const std::unique_ptr<FrameReader> reader = read_frames(video, {.refuses_damage = true});
-  VideoEncoder encoder(task.output, video, {settings.quality, settings.strip});
+  VideoEncoder encoder(task.output, video,
+                       {settings.quality, settings.strip, swaps_sides(settings.request.steps)});
   // One frame is being read, one written, and the others are filtered.
   const int threads = settings.request.device.is_simulator() ? 1 : 4;
   const HostMemoryReuse reuse(threads * bytes_to_filter(video.size));
   outcome.cpu_threads = divide_up(usable_cores(), std::min(threads, 2));
   int64_t taken = 0;
+  bool needs_survey = true;
 
   const auto take = [&](int /*thread*/) -> std::optional<FrameInFlight> {
     PhaseLog log;
@@ -75,9 +87,13 @@ void filter_video(const FileTask& task, const FileSettings& settings, SharedRunn
     request.timing.warm_up = request.checks.rehearsal = item.is_first;
     request.results.illustrate = false;
     // A wrong kernel would be reported for every frame, each time in other words.
-    if (!item.is_first && !settings.must_match_reference)
+    if (!item.is_first && !settings.must_match_reference) {
       request.checks.reference = request.checks.unwritten_pixels = false;
+      request.checks.poison = needs_survey;
+    }
     item.report = runner.run(std::move(request), item.log, cancel);
+    if (item.is_first)
+      needs_survey = std::ranges::any_of(item.report.steps, &StepReport::needs_survey);
     if (item.report.done()) item.frame.picture = as_video_picture(item.report.steps.back().picture);
     for (StepReport& step : item.report.steps) {
       step.drop_images();
@@ -96,7 +112,14 @@ void filter_video(const FileTask& task, const FileSettings& settings, SharedRunn
     on_frame(video.seconds > 0 ? std::clamp(item.frame.seconds / video.seconds, 0.0, 1.0) : 0);
   };
   // No other frame may reach a GPU before a user's kernel has been rehearsed on this one.
-  if (const std::optional<FrameInFlight> first = take(0)) write(filter(*first));
+  if (const std::optional<FrameInFlight> first = take(0)) {
+    if (first->frame.seconds > video.encoding.start_seconds + 0.1) {
+      outcome.messages.push_back(
+          std::format("{}: the frames before {:.1f} s cannot be decoded, and are left out",
+                      task.name(), first->frame.seconds));
+    }
+    write(filter(*first));
+  }
   run_in_order({threads, static_cast<size_t>(threads)}, take, filter, write);
   encoder.finish(cancel);
   outcome.frames = taken;

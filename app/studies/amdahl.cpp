@@ -30,7 +30,7 @@ Study apply_amdahls_law(const std::vector<StageShare>& stages, std::string origi
   return {std::move(origin),
           {chart},
           std::format("The version's own stages are {:.0f}% of {}, so faster kernels can speed the "
-                      "whole up {}. The place to work on is {}.",
+                      "whole up {}. The longest bar, '{}', has the most to gain.",
                       100 * of_kernels / total, format_time(total), most_gain(of_kernels),
                       largest.name)};
 }

@@ -75,8 +75,9 @@ Study race_cpu_against_gpu(const Context& context, const Step& step) {
     whole.add(side * side, gpu->total.median() + transfer_time(*gpu, context.cancel));
     double on_cpu = INFINITY;
     // For a small picture, waking the threads takes longer than one core needs for the work.
-    for (const char* version : {"cpu-threads", "cpu-serial"}) {
-      request.steps = {{step.operation, version, step.arguments}};
+    request.steps = {{step.operation, "cpu-threads", step.arguments}};
+    for (const int threads : {0, 1}) {
+      request.timing.cpu_threads = threads;
       const auto report = cpu_keeps_up ? context.measure(request) : std::nullopt;
       if (report) on_cpu = std::min(on_cpu, report->total.median());
       if (on_cpu > longest_for_one_core) break;
@@ -100,7 +101,8 @@ Study race_cpu_against_gpu(const Context& context, const Step& step) {
       with_transfers ? "the GPU wins from here, with transfers" : "kernels alone win from here";
   return {
       origin,
-      {{.title = std::format("{}: the faster CPU version against {}", step.operation, step.version),
+      {{.title = std::format("{}: {} against the faster of one CPU core and all cores",
+                             step.operation, step.version),
         .x = {"pixels", Axis::Scale::powers_of_ten},
         .y = {"", Axis::Scale::microseconds},
         .series = {kernels, cpu, whole},

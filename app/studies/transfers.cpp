@@ -102,9 +102,9 @@ Study compare_transfers(const Context& context) {
   using enum Series::Style;
   const GpuLock lock = lock_gpu(context.device, context.cancel);
   const Buffer on_gpu(frame_bytes, context.device);
-  const Buffer pageable(frame_bytes, Device::cpu());
+  // A Buffer may get a block that was pinned for an earlier picture.
+  std::vector<std::byte> pageable(frame_bytes, std::byte{1});
   const PinnedMemory pinned = allocate_pinned(frame_bytes);
-  pageable.fill(1);
   std::memset(pinned.get(), 1, frame_bytes);
 
   Chart rates{

@@ -58,6 +58,7 @@ class VideoDecoder final : public FrameReader {
  public:
   VideoDecoder(const Video& video, const ReadOptions& options)
       : video_(video),
+        last_seconds_(options.from_seconds),
         layout_(decoded_layout(video, options)),
         planes_(layout_.bytes(), Device::cpu()),
         ffmpeg_("ffmpeg", decoder_words(video, options),
@@ -72,7 +73,8 @@ class VideoDecoder final : public FrameReader {
         expect_proper_end(ffmpeg_.finish(cancel));
         return {};
       }
-      return Frame{picture_of_yuv(planes_, layout_), seconds_in_note(*note)};
+      last_seconds_ = seconds_in_note(*note);
+      return Frame{picture_of_yuv(planes_, layout_), last_seconds_};
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {
@@ -100,11 +102,14 @@ class VideoDecoder final : public FrameReader {
     const std::string detail = complaints.empty() ? "" : std::format(" ({})", complaints[0]);
     if (is_camera()) throw Error("it was unplugged, or another program is using it" + detail);
     if (status.signal != 0) throw Error("FFmpeg " + status.describe());
-    if (video_.encoding.is_cut_short || ffmpeg_.has_skipped_data() || !status.succeeded())
+    const bool ends_early = last_seconds_ + 3 / video_.frames_per_second < video_.seconds;
+    if (video_.encoding.is_cut_short || (video_.encoding.ends_in_zeros && ends_early) ||
+        ffmpeg_.has_skipped_data() || !status.succeeded())
       throw Error("the video is truncated or damaged" + detail);
   }
 
   Video video_;
+  double last_seconds_;
   YuvLayout layout_;
   Buffer planes_;
   Ffmpeg ffmpeg_;

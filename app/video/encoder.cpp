@@ -42,12 +42,16 @@ std::chrono::nanoseconds to_nanoseconds(double seconds) {
 }
 
 /// They change no sample, and only give the frames the source's labels.
-std::string label_filters(const VideoEncoding& source, const YuvLayout& layout) {
+std::string label_filters(const VideoEncoding& source, const YuvLayout& layout,
+                          bool is_transposed) {
   std::string filters =
       std::format("setparams=colorspace={}:range={}", layout.matrix, layout.range());
   if (!source.primaries.empty()) filters += ":color_primaries=" + source.primaries;
   if (!source.transfer.empty()) filters += ":color_trc=" + source.transfer;
-  if (!source.pixel_aspect.empty()) filters += ",setsar=max=65535:r=" + source.pixel_aspect;
+  if (std::optional<Size> pixel = source.pixel_aspect) {
+    if (is_transposed) std::swap(pixel->width, pixel->height);
+    filters += std::format(",setsar=max=65535:r={}/{}", pixel->width, pixel->height);
+  }
   return filters;
 }
 
@@ -84,31 +88,53 @@ VideoEncoder::VideoEncoder(const std::filesystem::path& output, Video source,
   expect_video_output_name(output);
 }
 
-CommandWords VideoEncoder::words_for_other_streams() {
+CommandWords VideoEncoder::words_for_sound() {
+  constexpr int most_channels = 8;
   const Container& container = *container_of(output_);
   CommandWords words;
-  int number = 0;
-  for (size_t i = 0; i < source_.encoding.sound_codecs.size(); ++i) {
-    const std::string& codec = source_.encoding.sound_codecs[i];
+  int kept = 0;
+  for (size_t i = 0; i < source_.encoding.sound_tracks.size(); ++i) {
+    const auto& [codec, channels] = source_.encoding.sound_tracks[i];
     if (codec.empty()) {
       losses_.push_back(std::format(
           "sound track {} is of a kind that FFmpeg does not know, and was left out", i + 1));
       continue;
     }
+    const std::string track = std::format(":a:{}", kept++);
     const bool fits = container.sound.find(' ' + codec + ' ') != std::string_view::npos;
-    words.insert(words.end(), {"-map", std::format("1:a:{}", i), std::format("-c:a:{}", number++),
+    words.insert(words.end(), {"-map", std::format("1:a:{}", i), "-c" + track,
                                fits ? "copy" : container.own_sound});
+    // A trimmed MP4 file hides the sound before its start, which Matroska cannot do. The last
+    // packets of that prepare the decoder.
+    if (fits && !container.is_quicktime)
+      words.insert(words.end(), {"-bsf" + track, R"(noise=amount=0:drop=lt(pts*tb\,-0.1))"});
     if (fits) continue;
-    // Opus takes only the usual layouts of loudspeakers.
-    words.insert(words.end(), {std::format("-filter:a:{}", number - 1),
-                               "aformat=channel_layouts=7.1|5.1|stereo|mono"});
-    losses_.push_back(std::format("{} cannot hold {} sound, so that was encoded again",
-                                  container.extension, codec));
+    // The encoders take only the usual layouts of loudspeakers, and Opus takes the fewest.
+    std::string layouts = "7.1|6.1|5.1|5.0|quad|3.0|stereo|mono";
+    if (container.extension != ".webm") layouts += "|7.0|6.0|4.1|4.0|3.1|2.1";
+    words.insert(words.end(), {"-filter" + track, "aformat=channel_layouts=" + layouts});
+    losses_.push_back(std::format("{} cannot hold {} sound, so that was encoded again{}",
+                                  container.extension, codec,
+                                  channels > most_channels ? ", with fewer channels" : ""));
   }
-  if (source_.encoding.has_subtitles && container_of(source_.path) == &container) {
-    words.insert(words.end(), {"-map", "1:s", "-c:s", "copy", "-map", "1:t?", "-c:t", "copy"});
-  } else if (source_.encoding.has_subtitles) {
-    losses_.emplace_back("the subtitles were left out, since the format has changed");
+  return words;
+}
+
+CommandWords VideoEncoder::words_for_extras() {
+  const Container& container = *container_of(output_);
+  const Container* original = container_of(source_.path);
+  CommandWords words;
+  if (original != nullptr && std::string_view(original->format) == container.format) {
+    words = {"-map", "1:s?", "-c:s", "copy", "-map", "1:t?", "-c:t", "copy"};
+  } else {
+    if (source_.encoding.has_subtitles)
+      losses_.emplace_back("the subtitles were left out, since the format has changed");
+    if (source_.encoding.has_attachments)
+      losses_.emplace_back("the attached files were left out, since the format has changed");
+  }
+  if (!options_.strip) {
+    for (const std::string& tag : source_.encoding.picture_tags)
+      words.insert(words.end(), {"-metadata:s:v", tag});
   }
   if (source_.encoding.has_cover) losses_.emplace_back("the cover picture was left out");
   words.insert(words.end(),
@@ -128,7 +154,7 @@ CommandWords VideoEncoder::encoder_words() {
   const CommandWords picture{"-map",
                              "0:v",
                              "-vf",
-                             label_filters(source_.encoding, layout_),
+                             label_filters(source_.encoding, layout_, options_.is_transposed),
                              "-fps_mode",
                              "passthrough",
                              "-enc_time_base:v",
@@ -136,8 +162,8 @@ CommandWords VideoEncoder::encoder_words() {
   const CommandWords output{"-f", container.format, "-y", file_word(partial_.path())};
   for (const CommandWords& part :
        {input_words(source_), picture,
-        codec_words(container, options_.quality.value_or(default_jpeg_quality)),
-        words_for_other_streams(), output, words_to_read_all(source_, 1)})
+        codec_words(container, options_.quality.value_or(default_jpeg_quality)), words_for_sound(),
+        words_for_extras(), output, words_to_read_all(source_, 1)})
     words.insert(words.end(), part.begin(), part.end());
   return words;
 }

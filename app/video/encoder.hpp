@@ -14,6 +14,7 @@ void expect_video_output_name(const std::filesystem::path& path);
 struct EncodeOptions {
   std::optional<int> quality = {};  ///< From 1 to 100.
   bool strip = false;               ///< Leave out metadata, such as time and place.
+  bool is_transposed = false;       ///< Then so is the shape of a pixel.
 };
 
 /// Saves frames that were made from a file's, with that file's sound, timing and colour range.
@@ -30,7 +31,8 @@ class VideoEncoder {
 
  private:
   CommandWords encoder_words();
-  CommandWords words_for_other_streams();
+  CommandWords words_for_sound();
+  CommandWords words_for_extras();
   /// A frame waits for the next, whose time says how long it lasts.
   void send_waiting_frame(std::chrono::nanoseconds end, const CancelToken& cancel);
   [[noreturn]] void fail(ExitStatus status) const;

@@ -39,7 +39,7 @@ CommandWords input_words(const Video& video) {
 }
 
 CommandWords words_to_read_all(const Video& video, int input) {
-  if (video.encoding.sound_codecs.empty()) return {};
+  if (video.encoding.sound_tracks.empty()) return {};
   return {"-map", std::format("{}:{}", input, video.encoding.stream),
           "-map", std::format("{}:a", input),
           "-c",   "copy",

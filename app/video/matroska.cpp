@@ -15,6 +15,7 @@ enum class Element : uint32_t {
   track_number = 0xd7,
   track_type = 0x83,
   default_duration = 0x23e383,
+  language = 0x22b59c,
   codec_id = 0x86,
   video = 0xe0,
   pixel_width = 0xb0,
@@ -55,7 +56,8 @@ std::string matroska_header(const YuvLayout& layout, std::chrono::nanoseconds us
                               element(uncompressed_four_cc, layout.halves_chroma ? "I420" : "444P");
   const std::string track = element(track_number, 1) + element(track_type, 1) +
                             element(default_duration, usual_duration.count()) +
-                            element(codec_id, "V_UNCOMPRESSED") + element(video, picture);
+                            element(language, "und") + element(codec_id, "V_UNCOMPRESSED") +
+                            element(video, picture);
   return element(ebml, element(doc_type, "matroska")) + element_start(segment, unknown_size) +
          element(info, element(timestamp_scale, 1)) + element(tracks, element(track_entry, track));
 }

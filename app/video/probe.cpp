@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <regex>
 #include <sstream>
@@ -22,6 +23,8 @@ std::string text_in(const ProbeJson& object, const char* key) {
   const std::string text = object.value(key, "");
   return text == "unknown" || text == "reserved" || text == "N/A" ? "" : text;
 }
+
+ProbeJson tags_of(const ProbeJson& object) { return object.value("tags", ProbeJson::object()); }
 
 /// Reads "30000/1001", "16:9", "2.5" or "00:01:02.5", as the numbers between the signs.
 std::vector<double> numbers_in(const ProbeJson& object, const char* key) {
@@ -60,7 +63,7 @@ void take_shape(const ProbeJson& stream, Video& video) {
   if (is_on_its_side) std::ranges::reverse(aspect);
   video.size = is_on_its_side ? Size{size.height, size.width} : size;
   if (aspect.size() == 2 && aspect[0] > 0 && aspect[1] > 0)
-    video.encoding.pixel_aspect = std::format("{}/{}", aspect[0], aspect[1]);
+    video.encoding.pixel_aspect = Size{static_cast<int>(aspect[0]), static_cast<int>(aspect[1])};
 }
 
 void take_colours(const ProbeJson& stream, Video& video) {
@@ -80,7 +83,7 @@ void take_colours(const ProbeJson& stream, Video& video) {
   if (encoding.transfer == "smpte2084" || encoding.transfer == "arib-std-b67")
     video.warnings.emplace_back(
         "it is an HDR video; a saved result is one too, but the window shows it pale");
-  const ProbeJson tags = stream.value("tags", ProbeJson::object());
+  const ProbeJson tags = tags_of(stream);
   const bool has_alpha_tag = tags.contains("alpha_mode") || tags.contains("ALPHA_MODE");
   if (encoding.pixel_format.starts_with("yuva") ||
       encoding.pixel_format.find("argb") != std::string::npos ||
@@ -92,19 +95,53 @@ void take_container(const ProbeJson& format, const ProbeJson& stream, Video& vid
   VideoEncoding& encoding = video.encoding;
   encoding.format = text_in(format, "format_name");
   encoding.is_cut_short = is_cut_short(video.path, encoding.format);
-  encoding.has_apple_tags =
-      format.value("tags", ProbeJson()).dump().find("com.apple.") != std::string::npos;
-  if (const double length = seconds_in(stream, "duration"); length > 0)
-    encoding.end_seconds =
-        length + seconds_in(stream, "start_time") - seconds_in(format, "start_time");
-  video.seconds = encoding.end_seconds > 0 ? encoding.end_seconds : seconds_in(format, "duration");
+  encoding.ends_in_zeros = ends_in_zeros(video.path);
+  encoding.has_apple_tags = tags_of(format).dump().find("com.apple.") != std::string::npos;
+  const double origin = seconds_in(format, "start_time");
+  const double whole_length = seconds_in(format, "duration");
+  encoding.start_seconds = seconds_in(stream, "start_time") - origin;
+  if (const double length = seconds_in(stream, "duration"); length > 0) {
+    encoding.end_seconds = encoding.start_seconds + length;
+  } else if (const double end = seconds_in(tags_of(stream), "DURATION");
+             end > 0 && end <= whole_length) {
+    encoding.end_seconds = end - origin;  // Matroska has it as a tag, which may be out of date.
+  }
+  video.seconds = encoding.end_seconds > 0 ? encoding.end_seconds : whole_length;
+}
+
+/// What is said of the picture's stream, besides its shape and its colours.
+void take_descriptions(const ProbeJson& stream, Video& video) {
+  for (const char* name : {"language", "title", "timecode"}) {
+    if (const std::string text = text_in(tags_of(stream), name); !text.empty())
+      video.encoding.picture_tags.push_back(std::format("{}={}", name, text));
+  }
+  for (const ProbeJson& extra : stream.value("side_data_list", ProbeJson::array())) {
+    const std::string kind = text_in(extra, "side_data_type");
+    if (kind != "Display Matrix" && kind != "Frame Cropping" && kind != "CPB properties")
+      video.warnings.push_back(std::format("its data of the kind '{}' is left out", kind));
+  }
+}
+
+/// A browser's recording states no length, so this goes through its packets.
+double measure_length(const Video& video, const CancelToken& cancel) {
+  CommandWords words = input_words(video);
+  words.insert(words.begin(), {"-of", "default=nk=1:nw=1", "-show_entries", "packet=pts_time",
+                               "-select_streams", std::to_string(video.encoding.stream)});
+  std::istringstream text(Ffmpeg("ffprobe", words).read_all(cancel));
+  const std::vector<double> times(std::istream_iterator<double>(text), {});
+  if (times.empty()) return 0;
+  const auto [first, last] = std::ranges::minmax(times);
+  return video.encoding.start_seconds + last - first + 1 / video.frames_per_second;
 }
 
 void take_streams(const ProbeJson& probed, Video& video) {
   const ProbeJson* picture = nullptr;
   for (const ProbeJson& stream : probed.at("streams")) {
     const std::string kind = text_in(stream, "codec_type");
-    if (kind == "audio") video.encoding.sound_codecs.push_back(text_in(stream, "codec_name"));
+    if (kind == "audio")
+      video.encoding.sound_tracks.push_back(
+          {text_in(stream, "codec_name"), stream.value("channels", 0)});
+    if (kind == "attachment") video.encoding.has_attachments = true;
     if (kind == "subtitle") video.encoding.has_subtitles = true;
     const bool is_cover = stream.at("disposition").value("attached_pic", 0) != 0;
     video.encoding.has_cover |= is_cover;
@@ -127,6 +164,7 @@ void take_streams(const ProbeJson& probed, Video& video) {
         "it is interlaced, so each pair of fields is made into one whole frame");
   take_shape(*picture, video);
   take_colours(*picture, video);
+  take_descriptions(*picture, video);
   if (video.kind == Video::Kind::file) take_container(probed.at("format"), *picture, video);
 }
 
@@ -159,6 +197,7 @@ Video open_video(const std::filesystem::path& path, const CancelToken& cancel) {
           probe.complaints().empty() ? "ffprobe " + status.describe() : probe.complaints()[0]));
     }
     take_streams(ProbeJson::parse(answer), video);
+    if (!is_camera && video.seconds == 0) video.seconds = measure_length(video, cancel);
     return video;
   } catch (const Cancelled&) {
     throw;

@@ -1,5 +1,6 @@
 #include "video/truncation.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <numeric>
 #include <string>
@@ -20,6 +21,24 @@ std::string bytes_at(std::ifstream& file, uint64_t offset, size_t count) {
 uint64_t little_endian(std::string_view bytes) {
   return std::accumulate(bytes.rbegin(), bytes.rend(), uint64_t{0},
                          [](uint64_t number, uint8_t byte) { return number << 8U | byte; });
+}
+
+uint64_t big_endian(std::string bytes) {
+  std::ranges::reverse(bytes);
+  return little_endian(bytes);
+}
+
+/// A file is a row of boxes. Some cameras add data of their own after the last one.
+bool is_mp4_cut(std::ifstream& file, uint64_t size) {
+  for (uint64_t start = 0; start < size;) {
+    uint64_t length = big_endian(bytes_at(file, start, 4));
+    if (length == 1) length = big_endian(bytes_at(file, start + 8, 8));
+    const std::string kind = bytes_at(file, start + 4, 4);
+    if (length > size - start) return kind == "mdat" || kind == "moof";
+    if (length < 8) return false;  // Zero means that it runs to the end.
+    start += length;
+  }
+  return false;
 }
 
 /// A file is one or more RIFF chunks. One that was written to a pipe leaves the size open.
@@ -60,11 +79,19 @@ bool is_ogg_cut(std::ifstream& file, uint64_t size) {
 bool is_cut_short(const std::filesystem::path& path, std::string_view format) {
   std::ifstream file(path, std::ios::binary);
   const uint64_t size = file_size(path);
+  if (format.starts_with("mov,")) return is_mp4_cut(file, size);
   if (format == "avi") return is_avi_cut(file, size);
   if (format == "asf") return is_asf_cut(file, size);
   if (format == "ogg") return is_ogg_cut(file, size);
   // Its packets have one of three sizes.
   return format == "mpegts" && size % 188 != 0 && size % 192 != 0 && size % 204 != 0;
+}
+
+bool ends_in_zeros(const std::filesystem::path& path) {
+  constexpr uint64_t count = 4096;
+  std::ifstream file(path, std::ios::binary);
+  return bytes_at(file, std::max(file_size(path), count) - count, count) ==
+         std::string(count, '\0');
 }
 
 }  // namespace warplens

@@ -13,31 +13,40 @@
 
 namespace warplens {
 
-inline constexpr std::array<std::string_view, 14> video_extensions{
-    ".mp4",  ".m4v", ".mov", ".mkv",  ".webm", ".avi", ".mpg",
-    ".mpeg", ".ts",  ".mts", ".m2ts", ".wmv",  ".ogv", ".3gp"};
+inline constexpr std::array<std::string_view, 15> video_extensions{
+    ".mp4", ".m4v", ".mov",  ".mkv", ".webm", ".avi", ".mpg", ".mpeg",
+    ".ts",  ".mts", ".m2ts", ".wmv", ".ogv",  ".3gp", ".flv"};
 
 bool has_video_extension(const std::filesystem::path& path);
 /// Such as /dev/video0, or a link to one.
 bool is_camera_name(const std::filesystem::path& path);
+
+struct SoundTrack {
+  std::string codec;
+  int channels = 0;
+};
 
 /// What a result must keep of a file. The names are FFmpeg's, and empty where the file has none.
 struct VideoEncoding {
   int stream = 0;
   std::string format;
   bool is_cut_short = false;
+  bool ends_in_zeros = false;
   bool is_interlaced = false;
   std::string time_base;
   std::string pixel_format;
-  std::string pixel_aspect;  ///< When upright.
+  std::optional<Size> pixel_aspect;  ///< When upright.
   bool is_full_range = false;
   std::string matrix = "bt709";
   std::string primaries;
   std::string transfer;
-  std::vector<std::string> sound_codecs;
+  std::vector<std::string> picture_tags;  ///< Each as NAME=TEXT.
+  std::vector<SoundTrack> sound_tracks;
+  bool has_attachments = false;
   bool has_subtitles = false;
   bool has_cover = false;
   bool has_apple_tags = false;
+  double start_seconds = 0;  ///< Of the first frame.
   /// The end of the last frame. Zero if the file gives only that of its longest stream.
   double end_seconds = 0;
 };

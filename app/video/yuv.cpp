@@ -19,7 +19,8 @@ struct LumaMatrix {
 
 constexpr std::array luma_matrices{
     LumaMatrix{"bt709", 0.2126, 0.0722}, LumaMatrix{"smpte170m", 0.299, 0.114},
-    LumaMatrix{"bt470bg", 0.299, 0.114}, LumaMatrix{"bt2020nc", 0.2627, 0.0593}};
+    LumaMatrix{"bt470bg", 0.299, 0.114}, LumaMatrix{"smpte240m", 0.212, 0.087},
+    LumaMatrix{"fcc", 0.3, 0.11},        LumaMatrix{"bt2020nc", 0.2627, 0.0593}};
 
 /// Luma is `black + luma_scale * (red * R + green * G + blue * B)`. Each chroma is 128 plus its
 /// scale times the difference of its colour from that sum.

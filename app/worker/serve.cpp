@@ -62,7 +62,11 @@ Report serve(Engine& engine, const Request& request, const CancelToken& cancel) 
   for (std::string& warning : std::exchange(run_warnings(), {})) {
     if (!report.steps.empty()) report.steps.back().warnings.push_back(std::move(warning));
   }
-  if (request.results.times_only) std::ranges::for_each(report.steps, &StepReport::drop_images);
+  if (request.results.times_only || request.results.spare_memory) {
+    const Image result = report.steps.empty() ? Image() : report.steps.back().picture;
+    std::ranges::for_each(report.steps, &StepReport::drop_images);
+    if (!request.results.times_only && !result.empty()) report.steps.back().picture = result;
+  }
   return report;
 }
 

@@ -119,6 +119,14 @@ TEST_F(WindowEditing, ItRecoversFromEveryWayOfBreaking) {
   EXPECT_NE(document().view.mode, gui::View::Mode::difference);
 }
 
+TEST_F(WindowEditing, TheKeysOfTheViewsWorkWhileTyping) {
+  open_copy();
+  type_at_start("// a");
+  press("F4");
+  EXPECT_EQ(playground().window.navigation.page, Page::warps);
+  EXPECT_EQ(file().text, "// a" + blur_copy());
+}
+
 TEST_F(WindowEditing, TypedTextOutlivesEscapeAnotherEditorAndTheWindow) {
   open_copy();
   type_at_start("// a");

@@ -17,16 +17,16 @@ double waste_of(const sim::TracedAccess& access) {
   return 1.0 * access.cost / divide_up(std::popcount(access.lanes) * access.bytes, unit);
 }
 
-std::string describe_kind(const sim::TracedAccess& access) {
-  return std::format("{} {}", sim::space_names.at(static_cast<size_t>(access.space)),
-                     sim::access_kind_names.at(static_cast<size_t>(access.kind)));
-}
-
 std::string describe_cost(const sim::TracedAccess& access) {
   return counted(access.cost, access.space == sim::Space::shared ? "wavefront" : "sector");
 }
 
 }  // namespace
+
+std::string describe_kind(const sim::TracedAccess& access) {
+  return std::format("{} {}", sim::space_names.at(static_cast<size_t>(access.space)),
+                     sim::access_kind_names.at(static_cast<size_t>(access.kind)));
+}
 
 void AccessList::turn_to(const std::vector<sim::TracedAccess>& accesses, const std::string& kind) {
   const auto interest = [&](const sim::TracedAccess& access) {

@@ -10,6 +10,9 @@
 
 namespace warplens::gui {
 
+/// Such as "global load".
+std::string describe_kind(const sim::TracedAccess& access);
+
 struct AccessListOptions {
   bool hides_other_costs = false;
   /// What an access is of, such as an array. It may give nothing.

@@ -6,6 +6,7 @@
 #include "engine/gpus.hpp"
 #include "gui/panels/chart_export.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/widgets/magnified.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -54,9 +55,12 @@ void draw_launch(const KernelLaunch& launch) {
     if (occupancy.is_capped_by(i))
       caps += std::format("{}{}", caps.empty() ? "" : " and ", Occupancy::limit_names.at(i));
   }
-  text(std::format("Occupancy {:.0f}%: an SM holds {}, {} of its {} warps. The cap is {}.",
-                   100 * occupancy.share(), counted(occupancy.blocks, "block"),
-                   occupancy.blocks * occupancy.warps_per_block, occupancy.most_warps, caps));
+  wrapped_text(
+      std::format(
+          "Occupancy {:.0f}%: an SM holds {}, which is {} of its {} warps. It is limited by {}.",
+          100 * occupancy.share(), counted(occupancy.blocks, "block"),
+          occupancy.blocks * occupancy.warps_per_block, occupancy.most_warps, caps),
+      colours::text);
   explain("occupancy",
           "Resident warps hide one another's waits for memory. Each bar is how much of one of "
           "the SM's resources they take.");
@@ -81,6 +85,7 @@ Table table_of(const std::vector<KernelLaunch>& launches) {
 }
 
 void draw_launches_of(const StepReport& report) {
+  const Magnified magnified(report.launches.size() == 1 ? 1.5F : 1);
   const std::string origin = report.simulated ? "Simulated, with " + cards::chosen_limits()
                                               : "On " + device_name(report.device);
   {

@@ -7,8 +7,10 @@
 namespace warplens::gui {
 
 void PageSet::answer_keys(Page& page) {
+  const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   for (size_t i = 0; i < page_names.size(); ++i) {
-    if (key_pressed(ImGuiKey_F1 + static_cast<int>(i))) page = static_cast<Page>(i);
+    // These keys type nothing, so they also work from within the editor.
+    if (!has_popup && chord_pressed(ImGuiKey_F1 + static_cast<int>(i))) page = static_cast<Page>(i);
   }
 }
 

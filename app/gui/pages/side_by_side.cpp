@@ -48,7 +48,7 @@ void draw_side_by_side(const PageContext& context, const Version& other) {
       }
     }
     draw_listing(sources[0].title + sources[1].title, sources.at(i).lines,
-                 {.find = i == 0 ? "" : context.navigation->find});
+                 {.find = context.navigation->find});
     ImGui::EndChild();
   }
 }

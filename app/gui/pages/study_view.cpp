@@ -5,12 +5,14 @@
 #include "gui/pages/chart_view.hpp"
 #include "gui/pages/pages.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/widgets/widgets.hpp"
+#include "gui/widgets/magnified.hpp"
 
 namespace warplens::gui {
 
 void draw_study(const studies::Study& study) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
+  const bool has_room = study.charts.size() < 2 && study.facts.size() <= 8 && room.x > scaled(600);
+  const Magnified magnified(has_room ? 1.25F : 1);
   const auto source = static_cast<size_t>(study.source);
   const std::string origin =
       std::array{"Measured: ", "Recorded: ", "Predicted: "}.at(source) + study.origin;

@@ -57,7 +57,7 @@ Box box_around(const std::vector<Point>& pixels) {
 std::string describe_story(const WarpPage::Followed& followed, Point pixel, bool is_output) {
   const PixelStory& story = followed.story;
   const size_t read = story.read_by_thread.size();
-  std::string reading = std::format("It read {} of the input, and its block {}.",
+  std::string reading = std::format("It read {} of the input, and its block read {}.",
                                     counted(read, "pixel"), story.read_by_block.size());
   if (story.read_by_block.empty()) reading = "Its block did not read the input.";
   return std::format(
@@ -136,6 +136,10 @@ void WarpPage::draw(const PageContext& context) {
   draw_pictures(*mapped.value, pixel, navigation.pixel,
                 ImGui::GetContentRegionAvail().y * (has_accesses ? 0.47F : 1));
   if (!has_accesses || !is_ready(followed)) return;
+  const auto is_named = [&](const sim::TracedAccess& access) {
+    return describe_kind(access) == navigation.access;
+  };
+  if (std::ranges::any_of(followed.value->story.accesses, is_named)) mark("named access");
   if (!is_plain)
     wrapped_text(describe_story(*followed.value, pixel, mapped.value->is_output), colours::text);
   draw_accesses(*followed.value, origin, context.hidden_answers == HiddenAnswers::asking);

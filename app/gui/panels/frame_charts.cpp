@@ -105,7 +105,7 @@ void draw_stream_timeline(const FrameStatistics::Figures& figures,
   };
   for (int stream = 0; stream < setting.streams; ++stream) {
     text_at({place.min.x, middle_of(stream)}, {0, 0.5F},
-            std::format("{} {}", setting.device.is_gpu() ? "stream" : "worker", stream + 1));
+            std::format("{} {}", setting.name_of_row(), stream + 1));
     fill_rectangle({{left, middle_of(stream)}, {place.max.x, middle_of(stream) + 1}},
                    colours::line);
   }

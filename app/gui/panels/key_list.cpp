@@ -34,6 +34,7 @@ constexpr std::array teaching_keys{
     KeyLine{"DEBUGGING"},
     KeyLine{", .   < >", "back and on: into calls, over calls"},
     KeyLine{"V B, J K", "back and on: to a barrier, a breakpoint"},
+    KeyLine{"U, Backspace", "out to the caller; undo the last jump"},
 };
 
 constexpr std::array working_keys{

@@ -70,13 +70,19 @@ void draw_frame_rate(const FrameStatistics::Figures& figures, VideoPlayer& playe
           "Since the chain last changed. A frame is dropped if the next one is already due.");
   {
     const FontScope font(FontScope::small);
-    text(setting.device.is_simulator()
-             ? "Simulated, at a reduced size"
-             : "The version takes " + format_time(figures.kernel_microseconds),
-         colours::dim);
+    if (setting.device.is_simulator()) {
+      text("Simulated, at a reduced size", colours::dim);
+    } else if (figures.screen_is_too_slow) {
+      text("The screen cannot keep up", colours::warm);
+      explain(
+          "video/slow screen",
+          "Frames are filtered faster than the window is drawn. A smaller window is drawn faster.");
+    } else {
+      text("The version takes " + format_time(figures.kernel_microseconds), colours::dim);
+    }
   }
   if (setting.device.is_simulator()) return;
-  const char* noun = setting.device.is_gpu() ? "stream" : "worker";
+  const char* noun = setting.name_of_row();
   if (toggle_button(counted(1, noun).c_str(), !player.overlaps, segment_width(2)))
     player.overlaps = false;
   explain("video/one stream", "Finish each frame before the next begins");

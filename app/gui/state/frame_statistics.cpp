@@ -39,6 +39,7 @@ void FrameStatistics::add_shown_frame(Seconds display_time, Clock::time_point no
       .frames_per_second = static_cast<double>(display_times_.values.size()) / passed.count(),
       .display = Seconds(display_times_.median()),
       .kernel_microseconds = kernels.median(),
+      .screen_is_too_slow = 5 * (display_times_.values.size() + 1) < 4 * traces_.size(),
       .traces = std::exchange(traces_, {})};
   std::ranges::transform(phases, figures.phases.begin(),
                          [](const Samples& each) { return Seconds(each.median()); });

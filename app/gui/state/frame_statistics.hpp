@@ -12,6 +12,7 @@ class FrameStatistics {
     PhaseTimes phases{};           ///< The medians for one frame.
     Seconds display{};
     double kernel_microseconds = 0;
+    bool screen_is_too_slow = false;  ///< It took clearly fewer frames than were filtered.
     std::vector<FrameTrace> traces;
   };
 

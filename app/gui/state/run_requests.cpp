@@ -1,4 +1,6 @@
 // What the window asks the engine to do, for each kind of run.
+#include <algorithm>
+
 #include "engine/resolve.hpp"
 #include "gui/state/runs.hpp"
 
@@ -58,8 +60,11 @@ std::optional<Request> Runs::request_for_frames() const {
                  .device = asked_device_,
                  .steps = asked_steps_,
                  .timing = for_result_only,
-                 .checks = {.poison = false, .rehearsal = false},
-                 .results = {.download = submitted_.through_host},
+                 .checks = {.poison = std::ranges::any_of(run_, &StepReport::needs_survey),
+                            .rehearsal = false},
+                 // The simulator's own input is shown, since it has a reduced size.
+                 .results = {.download = submitted_.through_host,
+                             .spare_memory = !asked_device_.is_simulator()},
                  .simulation = {.options = {.checks = false},
                                 .time_budget = frame_time,
                                 .scales_distances = true},

@@ -1,5 +1,6 @@
 #include "gui/state/video_player.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace warplens::gui {
@@ -12,6 +13,13 @@ VideoPlayer::VideoPlayer(std::function<void()> wake, const Document& document,
       runs_(&runs),
       window_(&window),
       screen_(&screen) {}
+
+const char* VideoPlayer::Setting::name_of_row() const {
+  const auto needs_gpu = [](const Step& step) {
+    return step.version == best_version || find_version(step.operation, step.version).needs_gpu();
+  };
+  return device.is_gpu() && std::ranges::any_of(steps, needs_gpu) ? "stream" : "worker";
+}
 
 void VideoPlayer::play() {
   if (!document_->picture.video) return;

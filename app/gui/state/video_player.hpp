@@ -19,6 +19,8 @@ class VideoPlayer {
     std::vector<Step> steps;
     int streams = 1;
 
+    /// On the CPU, the frames that are in progress together have no streams.
+    [[nodiscard]] const char* name_of_row() const;
     bool operator==(const Setting&) const = default;
   };
 
