@@ -66,6 +66,18 @@ TEST_F(SimulatorWorker, ACancelEndsTheRunAndKeepsTheWorker) {
   EXPECT_EQ(dispatcher.simulator().process_id(), first_worker);
 }
 
+TEST_F(SimulatorWorker, ToSpareMemoryItSendsBackOnlyTheLastPicture) {
+  Request request = quick_request();
+  request.steps = {{"transpose", "naive"}, {"grey", "naive"}};
+  request.checks = {};
+  const Report whole = dispatcher.run(request);
+  request.results.spare_memory = true;
+  const Report spared = dispatcher.run(request);
+  ASSERT_TRUE(whole.done() && spared.done());
+  EXPECT_TRUE(are_identical(spared.steps[1].picture, whole.steps[1].picture));
+  EXPECT_TRUE(spared.steps[0].picture.empty() && spared.steps[1].source.empty());
+}
+
 TEST_F(SimulatorWorker, ItsDeathCostsOneRun) {
   const Report report = interrupt([&] { kill(first_worker, SIGKILL); });
   EXPECT_EQ(report.status, Report::Status::failed);

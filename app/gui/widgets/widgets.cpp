@@ -37,8 +37,18 @@ void text(std::string_view words, ImVec4 colour) {
 }
 
 void wrapped_text(std::string_view words, ImVec4 colour) {
+  // ImGui would also break a line after the point of 4.44. It is left only the longest words.
+  const float room = ImGui::GetContentRegionAvail().x;
+  std::string lines(words);
+  for (size_t start = 0, space = 0, end = 0; end < lines.size(); space = end) {
+    end = std::min(lines.find_first_of(" \n", space + 1), lines.size());
+    if (lines[space] == '\n') start = space + 1;
+    if (space <= start || width_of(words.substr(start, end - start)) <= room) continue;
+    lines[space] = '\n';
+    start = space + 1;
+  }
   ImGui::PushTextWrapPos(0);
-  text(words, colour);
+  text(lines, colour);
   ImGui::PopTextWrapPos();
 }
 
