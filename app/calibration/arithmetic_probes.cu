@@ -4,7 +4,6 @@
 #include <mma.h>
 
 #include <array>
-#include <memory>
 #include <utility>
 
 #include "calibration/cycle_count.cuh"

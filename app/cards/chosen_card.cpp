@@ -1,6 +1,5 @@
 #include "cards/chosen_card.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>

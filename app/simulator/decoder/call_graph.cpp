@@ -3,10 +3,13 @@
 #include <set>
 
 namespace warplens::sim {
+namespace {
 
 bool is_call(const ptx::Statement& statement) {
   return statement.word == "call" || statement.word == "call.uni";
 }
+
+}  // namespace
 
 const ptx::Function* callee_of(const ptx::Module& module, const ptx::Statement& call) {
   for (const ptx::Operand& operand : call.operands) {

@@ -5,8 +5,6 @@
 
 namespace warplens::sim {
 
-bool is_call(const ptx::Statement& statement);
-
 /// Null for a call through a pointer.
 const ptx::Function* callee_of(const ptx::Module& module, const ptx::Statement& call);
 

@@ -21,8 +21,7 @@ Instruction conversion(Slot result, Slot source, Function function) {
   return instruction;
 }
 
-}  // namespace
-
+/// Makes an instruction depend on a statement's `@p`, if it has one.
 void apply_guard(Instruction& instruction, const ptx::Term& guard, Symbols& symbols) {
   if (guard.name.empty()) return;
   const Symbol symbol = symbols.find(guard.name);
@@ -31,6 +30,8 @@ void apply_guard(Instruction& instruction, const ptx::Term& guard, Symbols& symb
   instruction.guard = static_cast<Slot>(symbol.value);
   instruction.guard_flip = guard.negated ? all_lanes : 0;
 }
+
+}  // namespace
 
 Decoding::Decoding(const ptx::Statement& statement, Symbols& symbols, Program& program)
     : statement_(&statement), symbols_(&symbols), program_(&program) {

@@ -72,7 +72,4 @@ class Decoding {
   std::vector<Instruction> after_;
 };
 
-/// Makes an instruction depend on a statement's `@p`, if it has one.
-void apply_guard(Instruction& instruction, const ptx::Term& guard, Symbols& symbols);
-
 }  // namespace warplens::sim

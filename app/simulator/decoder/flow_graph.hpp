@@ -18,7 +18,7 @@ struct BasicBlock {
 /// Whether the next instruction can be the next to run in its function.
 bool falls_through(const Instruction& instruction);
 
-/// In the order of the code, which must end with a branch or an exit.
+/// In the order of the code, which must end with a branch, an exit or a return.
 std::vector<BasicBlock> basic_blocks_of(const std::vector<Instruction>& code);
 
 /// Sets each branch's `parting`.

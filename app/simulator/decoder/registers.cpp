@@ -1,9 +1,7 @@
 #include "simulator/decoder/registers.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
-#include <span>
 
 #include "simulator/decoder/flow_graph.hpp"
 

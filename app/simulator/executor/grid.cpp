@@ -50,7 +50,7 @@ class Grid {
   }
 
   GridOutcome run() {
-    share_among_cores(cores_, [this](size_t /*core*/) { serve(); });
+    share_among_cores(cores_, [this] { serve(); });
     if (failure_) std::rethrow_exception(failure_);
     outcome_.findings = findings_.by_line();
     for (const auto& [line, counts] : counts_) outcome_.lines.push_back({line, counts});

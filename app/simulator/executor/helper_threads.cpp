@@ -11,14 +11,14 @@ namespace {
 
 class HelperThreads {
  public:
-  void share(size_t count, const std::function<void(size_t)>& work) {
+  void share(size_t count, const std::function<void()>& work) {
     std::unique_lock lock(mutex_);
     for (; threads_ + 1 < count; ++threads_) std::thread([this] { serve(); }).detach();
     work_ = &work;
     unstarted_ = count - 1;
     lock.unlock();
     has_work_.notify_all();
-    work(0);
+    work();
     lock.lock();
     unstarted_ = 0;
     has_finished_.wait(lock, [&] { return working_ == 0; });
@@ -28,10 +28,10 @@ class HelperThreads {
   [[noreturn]] void serve() {
     for (std::unique_lock lock(mutex_);;) {
       has_work_.wait(lock, [&] { return unstarted_ > 0; });
-      const size_t core = unstarted_--;
+      --unstarted_;
       ++working_;
       lock.unlock();
-      (*work_)(core);
+      (*work_)();
       lock.lock();
       if (--working_ == 0) has_finished_.notify_one();
     }
@@ -40,7 +40,7 @@ class HelperThreads {
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::condition_variable has_finished_;
-  const std::function<void(size_t)>* work_ = nullptr;
+  const std::function<void()>* work_ = nullptr;
   size_t threads_ = 0;
   size_t unstarted_ = 0;
   size_t working_ = 0;
@@ -53,12 +53,12 @@ size_t usable_cores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void share_among_cores(size_t count, const std::function<void(size_t)>& work) {
+void share_among_cores(size_t count, const std::function<void()>& work) {
   static auto* const helpers = new HelperThreads;  // Its threads end with the process.
   if (count > 1) {
     helpers->share(count, work);
   } else {
-    work(0);
+    work();
   }
 }
 

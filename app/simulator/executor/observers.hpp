@@ -12,8 +12,8 @@ namespace warplens::sim {
 class BlockFlow;
 class StepRecorder;
 
-/// The checks and the X-ray, as far as a launch has asked for them, and the passing of a block's
-/// events to each.
+/// The checks and the recorders, as far as a launch has asked for them, and the passing of a
+/// block's events to each.
 class Observers {
  public:
   Observers(const Launch& launch, BlockMemory& memory);

@@ -1,6 +1,5 @@
 // Integer arithmetic.
 #include <algorithm>
-#include <limits>
 
 #include "simulator/instructions/instruction_set.hpp"
 #include "simulator/instructions/lanewise.hpp"

@@ -43,7 +43,7 @@ Shape take_shape(Decoding& decoding, AccessKind kind) {
   instruction.access = kind;
   instruction.space = decoding.take_space();
   instruction.order = take_ordering(decoding);
-  // Hints for the caches, which are not modelled.
+  // Hints for the caches, which only the timing model heeds.
   decoding.take("nc");
   decoding.take_one_of({"weak", "ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   decoding.take_one_of({"L1::evict_first", "L1::evict_last", "L1::no_allocate"});

@@ -1,7 +1,5 @@
 #include "simulator/instructions/memory_request.hpp"
 
-#include <algorithm>
-
 namespace warplens::sim {
 
 void note_release(const Instruction& instruction, const Warp& warp) {

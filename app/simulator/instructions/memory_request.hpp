@@ -8,8 +8,8 @@
 
 namespace warplens::sim {
 
-/// Takes the modifiers that order an access among threads, as bits of `ordering`. They matter only
-/// to the race check, since every access here is as strong as the strongest.
+/// Takes the modifiers that order an access among threads, as bits of `ordering`. They change no
+/// result, since every access here is as strong as the strongest.
 inline uint8_t take_ordering(Decoding& decoding) {
   using namespace ordering;
   constexpr uint8_t releasing = is_atomic | releases;

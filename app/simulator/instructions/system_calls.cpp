@@ -1,7 +1,6 @@
 // printf, assert, malloc, and the instructions that stop or pause a thread.
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 #include <format>
 
 #include "simulator/address_spaces.hpp"

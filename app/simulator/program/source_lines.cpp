@@ -12,6 +12,8 @@
 #include <memory>
 #include <span>
 
+#include "simulator/debug/dwarf_types.hpp"
+
 namespace warplens::sim {
 namespace {
 
@@ -24,12 +26,6 @@ struct Frame {
 Dwarf* debug_information_of(const link_map& object) {
   static Dwarf* const own = dwarf_begin(open("/proc/self/exe", O_RDONLY | O_CLOEXEC), DWARF_C_READ);
   return object.l_name[0] == '\0' ? own : nullptr;
-}
-
-Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word number = 0;
-  return dwarf_formudata(dwarf_attr(&entry, name, &attribute), &number) == 0 ? number : 0;
 }
 
 SourceLine line_in(Dwarf_Die& unit, const char* file, int line) {
@@ -67,9 +63,10 @@ std::vector<Frame> frames_at(uintptr_t address) {
     if (tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) continue;
     if (const char* name = dwarf_diename(&scope)) frames.back().function = name;
     if (tag == DW_TAG_subprogram) break;
-    const char* file = dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr);
+    const char* file =
+        dwarf_filesrc(files, number_of(scope, DW_AT_call_file).value_or(0), nullptr, nullptr);
     frames.push_back(
-        {"", line_in(unit, file, static_cast<int>(number_of(scope, DW_AT_call_line)))});
+        {"", line_in(unit, file, static_cast<int>(number_of(scope, DW_AT_call_line).value_or(0)))});
   }
   return frames;
 }

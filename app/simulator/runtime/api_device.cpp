@@ -1,6 +1,5 @@
 // The device, and errors. cudaGetErrorName and cudaCreateChannelDesc are left to the real runtime.
 #include <format>
-#include <utility>
 
 #include "simulator/runtime/card.hpp"
 #include "simulator/runtime/runtime.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <format>
-#include <string_view>
 
 #include "cards/chosen_card.hpp"
 #include "core/errors.hpp"

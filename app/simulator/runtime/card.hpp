@@ -10,7 +10,7 @@ namespace warplens::sim {
 const cards::Card& card_model();
 const cudaDeviceProp& card();
 
-/// Zero for a feature that the simulator lacks.
+/// Zero for a feature that the simulator lacks, and for the compute capability.
 int card_attribute(cudaDeviceAttr attribute);
 
 /// The largest block that the registers of a multiprocessor allow.

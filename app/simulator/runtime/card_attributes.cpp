@@ -60,8 +60,6 @@ Attributes attributes_of_textures(const cudaDeviceProp& limits) {
 Attributes attributes_of(const cudaDeviceProp& limits) {
   const cards::Throughputs& rates = card_model().throughput;
   Attributes attributes{
-      {cudaDevAttrComputeCapabilityMajor, limits.major},
-      {cudaDevAttrComputeCapabilityMinor, limits.minor},
       {cudaDevAttrMultiProcessorCount, limits.multiProcessorCount},
       {cudaDevAttrWarpSize, limits.warpSize},
       {cudaDevAttrMaxThreadsPerBlock, limits.maxThreadsPerBlock},

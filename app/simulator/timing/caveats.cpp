@@ -46,18 +46,17 @@ bool diverges_much(const Launch& launch) {
 
 std::vector<std::string> caveats_for(const Launch& launch, const Estimate& estimate,
                                      const BlockWork& work, Limit limit) {
-  const MachineCode& code = *launch.machine_code;
   const bool waits = limit == Limit::latency || limit == Limit::too_few_blocks;
   const bool computes = limit >= Limit::issue && limit <= Limit::special_function;
   const std::array<std::pair<bool, const char*>, 9> kinds{{
-      {code.waits_for_other_blocks || launch.grid_barrier != 0,
+      {launch.program->looks_back || launch.grid_barrier != 0,
        "Its blocks wait for one another, and that waiting is not predicted."},
       {share_of_cycles(launch, estimate,
                        [](const MachineInstruction&, const Account& account) {
                          return account[Limit::tensor_cores];
                        }) > 0,
        "It uses tensor cores, whose larger and faster shapes are not simulated."},
-      {code.has_calls,
+      {launch.machine_code->has_calls,
        "It calls printf, malloc, clock or a function that is not inlined, whose cost is not "
        "predicted."},
       {estimate.traffic.touches_host_memory,

@@ -169,8 +169,6 @@ class Assembler {
             ? std::ranges::any_of(made.operands, [&](Slot slot) { return facts_[slot].is_loaded; })
             : address.is_loaded;
     made_.depends_on_data = made_.depends_on_data || made.has_loaded_address;
-    if (instruction.may_poll() && made.access == AccessKind::load && made.space != Space::shared)
-      made_.waits_for_other_blocks = true;
     made.spans_eight_rows = opcode.is({"wmma"}) && (opcode.has("a") || opcode.has("b"));
     mixes_[place].other = opcode.is({"wmma"}) ? 8 : 1;
     if (made.access != AccessKind::atomic) return;

@@ -64,7 +64,6 @@ struct MachineCode {
   size_t register_count = 0;
   /// Whether what it finds in memory decides any branch or address.
   bool depends_on_data = false;
-  bool waits_for_other_blocks = false;
   bool has_calls = false;  ///< To subroutines, or to printf, malloc or clock.
 };
 

@@ -43,8 +43,7 @@ GridOutcome Predictor::run(Launch launch, const Watcher& watcher) {
   }
 
   const bool is_partial = plan_.options.samples_only && launch.grid_barrier == 0;
-  Sample sample(launch, card_->limits.multiprocessors,
-                is_partial && launch.machine_code->waits_for_other_blocks);
+  Sample sample(launch, card_->limits.multiprocessors, is_partial && launch.program->looks_back);
   launch.sample = &sample;
   GridOutcome outcome =
       is_partial ? run_in_part(launch, watcher, feeds_others) : run_grid(launch, watcher, nullptr);

@@ -19,7 +19,7 @@ class SampleRunner {
   SampledRun run() {
     Sample& sample = *launch_->sample;
     // Blocks that take their tiles from a counter, or that wait for one another, must go in order.
-    if (launch_->machine_code->waits_for_other_blocks) {
+    if (launch_->program->looks_back) {
       for (const auto& [number, recording] : sample.recordings) run_block(number);
     }
     bool is_cut = false;
