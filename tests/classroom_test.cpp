@@ -7,7 +7,6 @@
 #include "io/image_files.hpp"
 #include "support/checkout.hpp"
 #include "support/images.hpp"
-#include "support/process.hpp"
 
 namespace warplens::test {
 namespace {

@@ -1,7 +1,6 @@
 // Clone's method `converged`, against a direct solve of the same equation.
 #include <cmath>
 
-#include "engine/compare.hpp"
 #include "io/cut_out.hpp"
 #include "support/images.hpp"
 

@@ -9,10 +9,6 @@
 namespace warplens::test {
 namespace {
 
-std::string student_program() {
-  return std::filesystem::path(program()).replace_filename("warplens_student");
-}
-
 int student_line_marked(const std::string& name) {
   std::ifstream source(in_checkout("tests/programs/student.cu"));
   int number = 1;

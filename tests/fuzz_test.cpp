@@ -6,7 +6,6 @@
 
 #include "classroom/lesson.hpp"
 #include "io/files.hpp"
-#include "simulator/wording.hpp"
 #include "support/images.hpp"
 #include "support/mutator.hpp"
 

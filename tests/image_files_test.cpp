@@ -9,7 +9,6 @@
 #include "io/files.hpp"
 #include "io/resample.hpp"
 #include "support/images.hpp"
-#include "support/process.hpp"
 
 namespace warplens::test {
 namespace {

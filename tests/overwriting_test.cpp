@@ -1,5 +1,4 @@
 // No command replaces a file that it reads, unless it is told to.
-#include "classroom/saved_scene.hpp"
 #include "support/command_line.hpp"
 
 namespace warplens::test {

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "gui/state/samples.hpp"
-#include "io/resample.hpp"
 #include "redeye/pyramid.hpp"
 #include "support/command_line.hpp"
 #include "support/drawn_face.hpp"

@@ -13,13 +13,6 @@ class Redeye : public VersionTest {
   const Arguments peaks{{"method", std::string("peaks")}};
 };
 
-Image grey_row(const std::vector<uint8_t>& levels) {
-  std::vector<uchar4> pixels;
-  pixels.reserve(levels.size());
-  for (const uint8_t level : levels) pixels.push_back({level, level, level, 255});
-  return rgba_image({static_cast<int>(levels.size()), 1}, pixels);
-}
-
 int changed_pixels(const Image& before, const Image& after, int left, int top, Size size) {
   const auto was = values_of<uint32_t>(crop(before, left, top, size));
   const auto is = values_of<uint32_t>(crop(after, left, top, size));
@@ -36,13 +29,13 @@ TEST_P(Redeye, ScoresTheProductOfThreeCorrelations) {
   // The windows are flat, rising, like the template, falling and flat: 0, -1/2, 1, -1/2 and 0 a
   // channel.
   const StepReport report =
-      run(grey_row({10, 10, 70, 10, 10}), {{"template", grey_row({0, 200, 0})}});
+      run(greys({5, 1}, {10, 10, 70, 10, 10}), {{"template", greys({3, 1}, {0, 200, 0})}});
   EXPECT_THAT(values_of<float>(report.outputs[1]),
               testing::Pointwise(testing::FloatNear(1e-6F), {0.0F, -0.125F, 1.0F, -0.125F, 0.0F}));
 }
 
 TEST_P(Redeye, AnEvenTemplateEndsNearerTheCentreOnTheRight) {
-  const StepReport report = run(grey_row({0, 0, 9, 9}), {{"template", grey_row({1, 2})}});
+  const StepReport report = run(greys({4, 1}, {0, 0, 9, 9}), {{"template", greys({2, 1}, {1, 2})}});
   EXPECT_THAT(values_of<float>(report.outputs[1]),
               testing::Pointwise(testing::FloatNear(1e-6F), {0.0F, 0.0F, 1.0F, 0.0F}));
 }

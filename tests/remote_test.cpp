@@ -42,7 +42,7 @@ TEST_F(Remote, AFilterAndAKernelOfOnesOwnRunThere) {
 }
 
 TEST_F(Remote, AWholeProgramIsCheckedHereAndRunsThere) {
-  const std::string student = std::filesystem::path(program()).replace_filename("warplens_student");
+  const std::string student = student_program();
   // The program must find the stand-in for the far side's GPU too.
   server->run_there(
       std::format("export LD_LIBRARY_PATH='{}'; exec \"$@\"", simulator_folder().string()));

@@ -1,6 +1,4 @@
 // The studies' arithmetic and their record. Their times are not tested.
-#include <format>
-
 #include "studies/experiments.hpp"
 #include "studies/study_record.hpp"
 #include "support/images.hpp"

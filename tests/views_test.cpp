@@ -14,13 +14,6 @@ namespace {
 
 using testing::ElementsAre;
 
-Image greys(Size size, const std::vector<uint8_t>& levels) {
-  std::vector<uchar4> pixels;
-  pixels.reserve(levels.size());
-  for (const uint8_t level : levels) pixels.push_back({level, level, level, 255});
-  return rgba_image(size, pixels);
-}
-
 StepReport answer_to(const Request& request) {
   Report report = runner().run(request);
   if (!report.done()) throw Error(report.message);

@@ -37,6 +37,13 @@ inline Image rgba_image(Size size, const std::vector<uchar4>& pixels) {
   return image;
 }
 
+inline Image greys(Size size, const std::vector<uint8_t>& levels) {
+  std::vector<uchar4> pixels;
+  pixels.reserve(levels.size());
+  for (const uint8_t level : levels) pixels.push_back({level, level, level, 255});
+  return rgba_image(size, pixels);
+}
+
 inline Rgba rgba_at(const Image& image, int x, int y) {
   const uchar4 pixel = image.view<uchar4>().at(x, y);
   return {pixel.x, pixel.y, pixel.z, pixel.w};

@@ -76,4 +76,6 @@ std::string find_program(const std::string& name) {
 
 std::string program() { return fs::read_symlink("/proc/self/exe").replace_filename("warplens"); }
 
+std::string student_program() { return fs::path(program()).replace_filename("warplens_student"); }
+
 }  // namespace warplens::test

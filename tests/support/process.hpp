@@ -70,5 +70,7 @@ std::string find_program(const std::string& name);
 
 /// The path of build/warplens.
 std::string program();
+/// The path of tests/programs/student.cu as it was built.
+std::string student_program();
 
 }  // namespace warplens::test

@@ -114,7 +114,7 @@ void WindowTest::drop(const std::vector<std::string>& files) {
 }
 
 gui::Rectangle WindowTest::place_of(const std::string& landmark) {
-  until(landmark, [&] { return gui::landmarks().contains(landmark); });
+  until(landmark, [&] { return sees(landmark); });
   return gui::landmarks().at(landmark);
 }
 

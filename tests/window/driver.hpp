@@ -35,6 +35,7 @@ class WindowTest : public testing::Test {
   /// As a file manager does, by the XDND protocol.
   void drop(const std::vector<std::string>& files);
 
+  static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
   gui::Rectangle place_of(const std::string& landmark);
   /// Where a point of the image lies in the window, in the left or only pane.
   ImVec2 on_screen(ImVec2 in_image);

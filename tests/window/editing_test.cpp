@@ -15,7 +15,6 @@ class WindowEditing : public WindowTest {
   WindowEditing() { screen = "1280x720"; }
 
   [[nodiscard]] const gui::SourceFile& file() const { return *source_files().current(); }
-  static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
 
   void await_run() {
     until("the build and its run", [&] { return !file().is_building() && runs().is_settled(); });

@@ -79,7 +79,7 @@ TEST_F(WindowKeys, EscapeClosesAMenuAndNothingElse) {
     click(menu);
     place_of(entry);
     press("Escape");
-    EXPECT_FALSE(gui::landmarks().contains(entry));
+    EXPECT_FALSE(sees(entry));
     EXPECT_TRUE(notice().visible());
   }
 }

@@ -18,8 +18,6 @@ class WindowLessons : public WindowTest {
     screen = other == nullptr ? "1280x720" : other;
   }
 
-  static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
-
   /// Until the step's run, its view and its figures are all there.
   void await_step() {
     for (int quiet_frames = 0; quiet_frames < 4; ++quiet_frames) {

@@ -14,8 +14,7 @@ class WindowPages : public WindowTest {
   }
 
   void await(const std::string& landmark) {
-    until(landmark,
-          [&] { return !pages().queries.is_busy() && gui::landmarks().contains(landmark); });
+    until(landmark, [&] { return !pages().queries.is_busy() && sees(landmark); });
   }
 };
 
@@ -54,7 +53,7 @@ TEST_F(WindowPages, TheSourceHasCountsChangesAndPtx) {
   await("margin/shared");
   click("source/diff");
   await("listing");
-  EXPECT_FALSE(gui::landmarks().contains("margin/shared"));
+  EXPECT_FALSE(sees("margin/shared"));
   click("source/ptx");
   await("listing");
 }
@@ -118,8 +117,8 @@ TEST_F(WindowPages, EveryStudyIsMeasuredOrLabelledAsPredictedOrRecorded) {
     const char* label =
         word == "scaling" || word == "transfers" || word == "shaders" ? "recorded" : "predicted";
     await(any_device().is_gpu() ? "measured" : label);
-    EXPECT_FALSE(gui::landmarks().contains("problem")) << tab.word;
-    EXPECT_NE(gui::landmarks().contains(label), any_device().is_gpu()) << tab.word;
+    EXPECT_FALSE(sees("problem")) << tab.word;
+    EXPECT_NE(sees(label), any_device().is_gpu()) << tab.word;
   }
 }
 

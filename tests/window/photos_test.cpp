@@ -1,5 +1,4 @@
 // What the window offers for people's own photographs: eyes to click, a lasso, and better defaults.
-#include "classroom/scene_reader.hpp"
 #include "support/drawn_face.hpp"
 #include "window/driver.hpp"
 
@@ -34,8 +33,8 @@ TEST_F(WindowPhotos, ClicksFixAndRestoreEyesAndASceneKeepsThem) {
   const Image photo = draw_faces({400, 200}, {{.x = 120, .y = 60, .pupil = 12}}, {{350, 100, 20}});
   start_with_photo(photo, "redeye");
   EXPECT_EQ(shown().summary.text, "2 red eyes were fixed.");
-  EXPECT_TRUE(gui::landmarks().contains("remark"));
-  EXPECT_FALSE(gui::landmarks().contains("eye/3"));
+  EXPECT_TRUE(sees("remark"));
+  EXPECT_FALSE(sees("eye/3"));
 
   click_picture({352, 103});
   EXPECT_LT(red_at(350, 100), 40);
@@ -97,7 +96,7 @@ TEST_F(WindowPhotos, NewWorkIsNaturalAndAStoredSceneWithNoMethodIsNot) {
   settle();
   EXPECT_EQ(shown().source.format(), Format::rgba32f);
   EXPECT_EQ(method(), "natural");
-  EXPECT_FALSE(gui::landmarks().contains("remark"));
+  EXPECT_FALSE(sees("remark"));
 
   write_file_atomically(folder / "old.toml",
                         "format = 1\nkind = \"scene\"\nimage = \"sample:courtyard.exr\"\nchain = { "

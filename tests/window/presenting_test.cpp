@@ -16,8 +16,6 @@ using testing::StartsWith;
 
 class WindowPresenting : public WindowTest {
  protected:
-  WindowPresenting() { screen = "1920x1080"; }
-
   [[nodiscard]] std::string settings_file() const {
     return folder / "config/warplens/settings.toml";
   }
@@ -60,7 +58,7 @@ class WindowPresenting : public WindowTest {
       if (context.HoveredId == 0) continue;
       context.HoverItemDelayTimer = context.MouseStationaryTimer = 10;
       draw_frames(2);
-      EXPECT_TRUE(gui::landmarks().contains("tooltip")) << name;
+      EXPECT_TRUE(sees("tooltip")) << name;
     }
   }
 
@@ -75,7 +73,7 @@ TEST_F(WindowPresenting, PresentingFillsTheScreenWithLargerTypeAndEscapeLeaves) 
   until("the full screen", [&] { return screenshot().size().width > 1280; });
   const Size full = screenshot().size();
   EXPECT_GT(gui::scaled(1) / static_cast<float>(full.height), 1.1F * type / 720);
-  EXPECT_FALSE(gui::landmarks().contains("open"));
+  EXPECT_FALSE(sees("open"));
   press("i");
   EXPECT_EQ(document().view.mode, gui::View::Mode::input);
   press("Escape");
@@ -161,7 +159,7 @@ TEST_F(WindowPresenting, AQuestionMarkListsTheKeys) {
   press("question");
   place_of("key list");
   press("Escape");
-  EXPECT_FALSE(gui::landmarks().contains("key list"));
+  EXPECT_FALSE(sees("key list"));
 }
 
 TEST_F(WindowPresenting, ControlsHaveTooltips) {

@@ -43,7 +43,6 @@ class WindowProgram : public WindowTest {
 
   [[nodiscard]] const gui::ProgramSession& session() const { return window->session(); }
   [[nodiscard]] const std::string& printed() const { return session().simulation().output().all(); }
-  static bool sees(const std::string& landmark) { return gui::landmarks().contains(landmark); }
 
   void await_rest() {
     until("the run to end", [&] {

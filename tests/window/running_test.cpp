@@ -1,6 +1,5 @@
 // Choosing what to run, and watching it.
 #include "gui/state/descriptions.hpp"
-#include "io/files.hpp"
 #include "io/image_files.hpp"
 #include "window/driver.hpp"
 
@@ -106,7 +105,7 @@ TEST_F(WindowRunning, CompareAllChecksAndTimesEveryVersion) {
     EXPECT_EQ(report.is_prediction, entry.version->needs_gpu() && !any_device().is_gpu());
     EXPECT_EQ(report.size, runs().shown()->size) << "all times must be for the same work";
   }
-  EXPECT_EQ(gui::landmarks().contains("predicted"), !any_device().is_gpu());
+  EXPECT_EQ(sees("predicted"), !any_device().is_gpu());
   press("0");
   EXPECT_FALSE(entries.empty());
   click("parameter/bins");
@@ -132,14 +131,13 @@ TEST_F(WindowRunning, WithoutAGpuTheTimeIsPredictedForTheSettingsAndTheCard) {
          .step = Step{"blur", "separable"},
          .window_size = {}});
   const auto predicted = [&] {
-    until("the prediction",
-          [&] { return runs().is_settled() && gui::landmarks().contains("cpu time"); });
+    until("the prediction", [&] { return runs().is_settled() && sees("cpu time"); });
     return runs().predicted_run().at(0);
   };
   const StepReport first = predicted();
   EXPECT_EQ(first.size, document().picture.working.size());
   EXPECT_EQ(runs().stages().size(), first.stages.size() + 2);
-  EXPECT_TRUE(gui::landmarks().contains("limit"));
+  EXPECT_TRUE(sees("limit"));
   click("card");
   click("card/T4");
   const StepReport on_t4 = predicted();
@@ -193,7 +191,7 @@ TEST_F(WindowRunning, EveryOperationHasAPictureOrAPlot) {
     click("filter/" + operation.name);
     settle();
     EXPECT_TRUE(shown().verdict.correct()) << operation.name << ": " << shown().verdict.detail;
-    EXPECT_EQ(gui::landmarks().contains("plot"), shown().shown_picture().empty()) << operation.name;
+    EXPECT_EQ(sees("plot"), shown().shown_picture().empty()) << operation.name;
   }
   // The last is sort, whose picture runs from dark to light.
   EXPECT_LT(rgba_at(shown().shown_picture(), 0, 0)[1] + 200,

@@ -5,7 +5,6 @@
 #include <format>
 #include <fstream>
 
-#include "io/image_files.hpp"
 #include "window/driver.hpp"
 
 namespace warplens::test {
@@ -21,8 +20,6 @@ class WindowSimulator : public WindowTest {
     click("device/cpu");
     click("tab/timing");
   }
-
-  static bool shows(const char* landmark) { return gui::landmarks().contains(landmark); }
 
   static void signal_the_workers(int signal) {
     for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
@@ -46,9 +43,9 @@ TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
     EXPECT_EQ(shown().device, Device::simulator());
     EXPECT_EQ(shown().verdict.state, Verdict::State::matches);
     EXPECT_EQ(shown().first_finding(), "");
-    EXPECT_TRUE(shows("simulated"));
-    EXPECT_FALSE(shows("median")) << "the simulator's time must not pass for a GPU's";
-    EXPECT_EQ(shows("fallback"), version.name == "tensor");
+    EXPECT_TRUE(sees("simulated"));
+    EXPECT_FALSE(sees("median")) << "the simulator's time must not pass for a GPU's";
+    EXPECT_EQ(sees("fallback"), version.name == "tensor");
   }
   const auto instructions = [&](const char* name) {
     const StepReport* run =
@@ -63,7 +60,7 @@ TEST_F(WindowSimulator, TheBlurLadderIsToggledThroughWithoutAGpu) {
   EXPECT_THAT(notice().message(), testing::HasSubstr("cannot be simulated"));
   press("0");
   settle();
-  EXPECT_TRUE(shows("median"));
+  EXPECT_TRUE(sees("median"));
 }
 
 TEST_F(WindowSimulator, ALongRunIsReducedAndShowsProgressAndAKilledWorkerCostsOnlyIt) {
@@ -88,7 +85,7 @@ TEST_F(WindowSimulator, ALongRunIsReducedAndShowsProgressAndAKilledWorkerCostsOn
   EXPECT_EQ(shown().step.version, "naive");
   EXPECT_LT(shown().size.area(), 1'000'000);
   EXPECT_EQ(shown().verdict.correct(), true);
-  EXPECT_TRUE(shows("reduced"));
+  EXPECT_TRUE(sees("reduced"));
   // The screen keeps the preview, whose radius suits its size.
   EXPECT_LT(display().input().size().area(), 1'000'000);
   EXPECT_EQ(display().input().size(), display().result().size());
@@ -104,7 +101,7 @@ TEST_F(WindowSimulator, AFailureIsOnScreenBeforeTheWindowGoesIdle) {
   ASSERT_TRUE(runs().is_behind());
   signal_the_workers(SIGKILL);
   while (runs().is_behind() || !application().is_idle()) application().update();
-  ASSERT_TRUE(shows("message"));
+  ASSERT_TRUE(sees("message"));
   const ImGuiWindow& message = *ImGui::FindWindowByName("message");
   EXPECT_FALSE(message.Hidden);
   EXPECT_TRUE(message.Rect().Contains(gui::landmarks().at("message").max));
