@@ -3,7 +3,6 @@
 #include <span>
 
 #include "cli/bench_output.hpp"
-#include "core/convert.hpp"
 #include "engine/check_cases.hpp"
 #include "engine/gpu_health.hpp"
 #include "io/resample.hpp"
@@ -75,7 +74,7 @@ void add_ratios(std::span<BenchRow> rows) {
 Image make_input(const std::string& kind, const BenchWork& work) {
   if (kind == "random") return work.operation->random_input(work.size, 1);
   if (kind == "flat") return repetitive_input(*work.operation, work.size, 1);
-  return tile(load_and_warn(kind).image, work.size);
+  return tile(load_and_warn(kind), work.size);
 }
 
 void warn(Benchmark& benchmark, const std::string& warning) {

@@ -24,7 +24,7 @@ struct WindowOptions {
 };
 
 struct FileOptions {
-  std::vector<std::string> inputs;  ///< Images, and folders of them.
+  std::vector<std::string> inputs;  ///< Images, folders of them, and videos.
   std::string size;                 ///< In place of an input, for a filter that only draws.
   std::string output;
   std::string layer;

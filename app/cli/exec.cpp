@@ -54,8 +54,7 @@ BuiltProgram build(const ExecOptions& options, ProgramSources sources, Device de
                        " is no .cu, .cpp or .c file; the program's own arguments go after --");
   }
   // The other machine's library may be older.
-  if (std::holds_alternative<RemoteGpu>(device.kind))
-    sources.flags.emplace_back("-Xcompiler=-static-libstdc++");
+  if (device.is_remote()) sources.flags.emplace_back("-Xcompiler=-static-libstdc++");
   BuiltProgram built = build_program(sources, target_capability(device), {});
   std::cerr << built.compiler_output;
   return built;

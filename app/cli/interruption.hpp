@@ -11,8 +11,8 @@ namespace warplens::cli {
 /// are gone.
 void clean_up_on_interruption();
 
-/// For a command that has something to finish or to say first. From now on the first such signal
-/// only cancels the token and calls `wake`.
+/// For a command that has something to finish or to say first. From now on the first such
+/// signal, unless it is SIGQUIT or a closed pipe, only cancels the token and calls `wake`.
 CancelToken cancel_on_interruption(void (*wake)() = nullptr);
 
 /// The exit status that shells give that signal, if one came.

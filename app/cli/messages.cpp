@@ -37,7 +37,7 @@ void show_status(const std::string& line) {
 }
 
 void say_lines(const std::string& message) {
-  for (const std::string_view line : lines_of(message)) say(std::string(line));
+  for (const std::string_view line : lines_of(message)) say(line);
 }
 
 void say_warning(const std::string& warning) {

@@ -43,10 +43,10 @@ void explain_device(const std::string& name) {
     say("using the CPU: " + survey_gpus().why_none);
 }
 
-LoadedImage load_and_warn(const std::string& file, const std::string& layer) {
-  LoadedImage loaded = load_image_with_info(file, layer);
+Image load_and_warn(const std::string& file) {
+  const LoadedImage loaded = load_image_with_info(file);
   for (const std::string& warning : loaded.info.warnings) say(std::format("{}: {}", file, warning));
-  return loaded;
+  return loaded.image;
 }
 
 Size parse_size(const std::string& text) {
@@ -116,7 +116,7 @@ Step make_step(const std::string& operation, const StepOptions& options) {
   for (const std::string& setting : options.settings) {
     const auto [key, text] = split_setting(setting);
     if (is_image_parameter(operation, key)) {
-      step.arguments[key] = text == "none" ? Image() : load_and_warn(text).image;
+      step.arguments[key] = text == "none" ? Image() : load_and_warn(text);
     } else {
       set_from_text(step, key, text);
     }

@@ -36,7 +36,7 @@ Device choose_device(const std::string& name);
 void explain_device(const std::string& name);
 
 /// Says a line for each warning about the file.
-LoadedImage load_and_warn(const std::string& file, const std::string& layer = {});
+Image load_and_warn(const std::string& file);
 
 /// Reads "7680x4320".
 Size parse_size(const std::string& text);

@@ -57,8 +57,7 @@ bool predict(const PredictOptions& options, const std::string& device_name) {
   build_named_files(wanted.operations, wanted.versions, "sim");
   BenchWork work = plan_benchmark(wanted, "sim").works.at(0);
   std::variant<Image, Size> input = work.size;
-  if (!options.input.empty())
-    work.size = input.emplace<Image>(load_and_warn(options.input).image).size();
+  if (!options.input.empty()) work.size = input.emplace<Image>(load_and_warn(options.input)).size();
   for (const BenchRow& row : work.rows) {
     if (!row.version().needs_gpu())
       throw UsageError(row.step.version + " runs on the CPU, and bench measures it");

@@ -58,7 +58,7 @@ Request request_to_trace(TraceOptions options) {
                   .device = Device::simulator(),
                   .steps = {step},
                   .simulation = {.options = {.checks = false}}};
-  if (!options.input.empty()) request.input = load_and_warn(options.input).image;
+  if (!options.input.empty()) request.input = load_and_warn(options.input);
   return request;
 }
 

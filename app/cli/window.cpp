@@ -4,7 +4,6 @@
 #include <csignal>
 #include <filesystem>
 #include <format>
-#include <utility>
 
 #include "cards/chosen_card.hpp"
 #include "cli/commands.hpp"

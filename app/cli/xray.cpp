@@ -26,7 +26,7 @@ Request make_request(const XrayOptions& options, const std::string& device_name)
                   .checks = {.reference = true},
                   .simulation = {.options = {.count = true}}};
   options.simulator.apply_to(request);
-  if (!options.input.empty()) request.input = load_and_warn(options.input).image;
+  if (!options.input.empty()) request.input = load_and_warn(options.input);
   if (!options.follow.empty()) {
     sim::BlockChoice& choice = request.simulation.options.follow.emplace();
     choice.launch = options.launch;

@@ -1,7 +1,6 @@
 // The inputs on which `warplens check` and the tests hold every version against the reference.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

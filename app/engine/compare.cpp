@@ -9,6 +9,14 @@
 namespace warplens {
 namespace {
 
+/// Whether every byte of a host image's pixel is this one.
+bool holds_only(const Image& image, int x, int y, uint8_t byte) {
+  const int size = bytes_per_pixel(image.format());
+  const auto* pixel = reinterpret_cast<const uint8_t*>(image.buffer().data() + y * image.pitch()) +
+                      size_t{1} * x * size;
+  return std::count(pixel, pixel + size, byte) == size;
+}
+
 template <class Sample>
 std::optional<Mismatch> compare_samples(const Image& actual, const Image& expected,
                                         Tolerance tolerance) {
@@ -54,13 +62,6 @@ std::optional<Mismatch> compare_samples(const Image& actual, const Image& expect
 }
 
 }  // namespace
-
-bool holds_only(const Image& image, int x, int y, uint8_t byte) {
-  const int size = bytes_per_pixel(image.format());
-  const auto* pixel = reinterpret_cast<const uint8_t*>(image.buffer().data() + y * image.pitch()) +
-                      size_t{1} * x * size;
-  return std::count(pixel, pixel + size, byte) == size;
-}
 
 bool are_identical(const Image& one, const Image& other) {
   if (one.size() != other.size() || one.format() != other.format()) return false;

@@ -12,9 +12,6 @@ namespace warplens {
 /// byte it is white, which many pictures hold.
 constexpr uint8_t poison_for(Format format) { return format == Format::floats ? 0xff : 0xa5; }
 
-/// Whether every byte of a host image's pixel is this one.
-bool holds_only(const Image& image, int x, int y, uint8_t byte);
-
 /// Of two host images, byte for byte.
 bool are_identical(const Image& one, const Image& other);
 

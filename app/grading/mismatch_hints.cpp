@@ -1,7 +1,6 @@
 #include "grading/mismatch_hints.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <format>
 #include <numeric>

@@ -1,7 +1,6 @@
 // PNG through libpng.
 #include <png.h>
 
-#include <algorithm>
 #include <format>
 #include <set>
 

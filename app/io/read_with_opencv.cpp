@@ -1,4 +1,3 @@
-#include <format>
 #include <opencv2/imgproc.hpp>
 
 #include "core/errors.hpp"

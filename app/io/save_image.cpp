@@ -11,7 +11,6 @@
 #include "io/gpu_jpeg.hpp"
 #include "io/image_files.hpp"
 #include "io/opencv_bridge.hpp"
-#include "io/write_exr.hpp"
 #include "io/writers.hpp"
 
 namespace warplens {

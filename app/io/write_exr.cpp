@@ -1,5 +1,3 @@
-#include "io/write_exr.hpp"
-
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -10,6 +8,7 @@
 #include <array>
 
 #include "core/convert.hpp"
+#include "io/writers.hpp"
 
 namespace warplens {
 namespace {

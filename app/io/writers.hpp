@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/image.hpp"
 
@@ -15,5 +16,8 @@ std::string with_exif_segment(std::string jpeg, std::string_view exif);
 
 /// For Format::rgba8 or grey8.
 std::string encode_png(const Image& image, std::string_view exif);
+
+/// In 32-bit floats.
+std::vector<uint8_t> encode_exr(const Image& picture);
 
 }  // namespace warplens

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "engine/request.hpp"
 
 namespace warplens {

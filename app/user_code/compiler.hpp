@@ -3,7 +3,6 @@
 
 #include <filesystem>
 
-#include "core/errors.hpp"
 #include "engine/cancel_token.hpp"
 #include "user_code/adapter.hpp"
 

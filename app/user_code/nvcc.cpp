@@ -17,6 +17,8 @@ namespace warplens {
 namespace fs = std::filesystem;
 using Strings = std::vector<std::string>;
 
+namespace {
+
 void write_headers(const fs::path& folder) {
   for (const std::string_view name : embedded_files_in("")) {
     const bool is_header = name.ends_with(".hpp") || name.ends_with(".cuh") ||
@@ -27,6 +29,8 @@ void write_headers(const fs::path& folder) {
       throw Error(std::format("cannot write to {}: {}", folder.string(), std::strerror(errno)));
   }
 }
+
+}  // namespace
 
 const fs::path& build_folder() {
   static const TemporaryFolder folder;

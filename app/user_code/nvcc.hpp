@@ -12,10 +12,8 @@ namespace warplens {
 /// The simulator runs PTX for this compute capability, and so does every card that CUDA supports.
 inline constexpr int oldest_capability = 75;
 
-/// Writes the headers that users' code may include, at their paths in the project. Throws Error.
-void write_headers(const std::filesystem::path& folder);
-
-/// Holds those headers, and a folder for each build, until the program ends.
+/// Holds the headers that users' code may include, at their paths in the project, and a folder for
+/// each build, until the program ends. Throws Error.
 const std::filesystem::path& build_folder();
 
 /// nvcc hands its arguments to a shell, so no letter of the user's choosing may be among them.

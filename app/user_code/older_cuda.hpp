@@ -8,7 +8,7 @@
 
 namespace warplens {
 
-/// `embedded` is a folder that `write_headers` has filled.
+/// `embedded` is a folder that holds `assets/older-cuda`.
 inline std::filesystem::path older_cuda_headers(const std::filesystem::path& embedded) {
   return embedded / "assets/older-cuda/include";
 }

@@ -58,9 +58,7 @@ bool has_same_outputs(const StepReport& one, const StepReport& top) {
   const std::vector<Image> actual = on_host(one.outputs);
   const std::vector<Image> expected = on_host(top.outputs);
   for (size_t i = 0; i < expected.size(); ++i) {
-    if (actual[i].size() != expected[i].size() ||
-        find_mismatch(actual[i], expected[i], top.version().tolerance(i)))
-      return false;
+    if (find_mismatch(actual[i], expected[i], top.version().tolerance(i))) return false;
   }
   return true;
 }
