@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <format>
 #include <mutex>
 #include <regex>
 

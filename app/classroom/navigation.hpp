@@ -149,7 +149,7 @@ struct Navigation {
   bool kernel_only =
       false;  ///< The source leaves out its counts, and the set-up around the kernel.
   DebugTarget debugged = {};
-  std::string beside = {};  ///< A second version, whose data flow stands beside the first.
+  std::string beside = {};  ///< A second version, whose code or data flow stands beside the first.
   int values = 16;          ///< On which that is traced.
 
   void debug(const DebugTarget& target) {

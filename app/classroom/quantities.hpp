@@ -9,7 +9,7 @@ namespace warplens {
 
 struct Quantity {
   enum class Source : uint8_t {
-    clock,      ///< A GPU's or the CPU's, or else the record.
+    clock,      ///< A GPU's or the CPU's, or else a prediction or the record.
     simulator,  ///< Its counts, with or without a GPU.
     launches,   ///< As the runtime saw them, on a GPU or on the simulator.
   };

@@ -2,7 +2,6 @@
 
 #include <nettle/base64.h>
 
-#include <algorithm>
 #include <array>
 #include <format>
 

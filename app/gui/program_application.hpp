@@ -34,7 +34,6 @@ class ProgramApplication {
   Image screenshot_when_settled();
 
   [[nodiscard]] const ProgramSession& session() const { return session_; }
-  [[nodiscard]] const LaunchPanel& launch_panel() const { return layout_.launch_panel; }
   [[nodiscard]] const DebuggerView& debugger() const { return layout_.debugger.view(); }
 
  private:

@@ -7,7 +7,7 @@
 #include "gui/pages/pages.hpp"
 #include "gui/pages/shown_source.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/widgets/widgets.hpp"
+#include "gui/widgets/drawing.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -39,9 +39,8 @@ void draw_choices(const StepText& text, Classroom& classroom, float font_size, f
     if (ImGui::InvisibleButton(name.c_str(), size) && classroom.is_asking()) classroom.guess = i;
     explain(name, "Click to note the class's prediction, before revealing");
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
-    drawing.AddRectFilled(
-        corner, corner + size,
-        ImGui::GetColorU32(classroom.guess == i ? colours::selected : colours::control), scaled(4));
+    fill_rectangle({corner, corner + size},
+                   classroom.guess == i ? colours::selected : colours::control, 4);
     const bool is_right = text.right == i;
     if (is_right) {
       mark("right " + name);

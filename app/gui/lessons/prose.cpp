@@ -1,7 +1,6 @@
 #include "gui/lessons/prose.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <format>
 #include <numeric>
@@ -9,7 +8,7 @@
 
 #include "gui/pages/listing.hpp"
 #include "gui/pages/pages.hpp"
-#include "gui/widgets/widgets.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "user_code/kernel_sources.hpp"
 
 namespace warplens::gui {
@@ -136,8 +135,7 @@ class Typesetter {
 
   void fill(ImVec2 corner, ImVec2 size, ImVec4 colour) const {
     if (pictures_ == nullptr) return;
-    ImGui::GetWindowDrawList()->AddRectFilled(corner, corner + size, ImGui::GetColorU32(colour),
-                                              scaled(3));
+    fill_rectangle({corner, corner + size}, colour, 3);
   }
 
   /// `line` is the size of the line's largest type. Smaller type shares its baseline.

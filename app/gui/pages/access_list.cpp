@@ -5,6 +5,7 @@
 #include <format>
 #include <utility>
 
+#include "classroom/figure.hpp"
 #include "gui/pages/lane_diagram.hpp"
 #include "gui/panels/chart_export.hpp"
 
@@ -73,10 +74,8 @@ void draw_access(const sim::TracedAccess& access, const std::vector<std::string_
   ImGui::BeginChild("diagram", {0, 0}, ImGuiChildFlags_None, ImGuiWindowFlags_NoScrollbar);
   if (access.line > 0 && std::cmp_less_equal(access.line, source.size())) {
     const FontScope code(FontScope::code, FontScope::Weight::fixed_width);
-    const std::string line(source[access.line - 1]);
-    text(shortened(line.substr(std::min(line.find_first_not_of(" \t"), line.size())),
-                   ImGui::GetContentRegionAvail().x),
-         colours::dim);
+    const std::string line(trimmed(source[access.line - 1]));
+    text(shortened(line, ImGui::GetContentRegionAvail().x), colours::dim);
   }
   draw_lane_diagram(access, caption.own_lane);
   offer_export([&] {

@@ -136,7 +136,7 @@ void InsidePage::draw_slide(const Slide& slide, const std::string& origin) {
     return;
   }
   pane_.draw("slide", shown.picture, ImGui::GetContentRegionAvail());
-  for (const Box& ring : shown.rings) pane_.draw_ring(ring, colours::white);
+  for (const Box& ring : shown.rings) pane_.draw_ring(ring);
 }
 
 }  // namespace warplens::gui

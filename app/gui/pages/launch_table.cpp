@@ -5,7 +5,7 @@
 #include "cards/chosen_card.hpp"
 #include "engine/gpus.hpp"
 #include "gui/panels/chart_export.hpp"
-#include "gui/panels/panels.hpp"
+#include "gui/state/descriptions.hpp"
 #include "gui/widgets/magnified.hpp"
 
 namespace warplens::gui {

@@ -5,7 +5,7 @@
 #include <format>
 #include <utility>
 
-#include "gui/widgets/widgets.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "user_code/kernel_sources.hpp"
 
 namespace warplens::gui {
@@ -154,14 +154,13 @@ std::string describe(const Definition& definition) {
 /// Underlines a link. Where it has several definitions, a click offers them in a menu.
 void draw_link(const HelperLink& link, Rectangle place, std::optional<Definition>& chosen) {
   landmarks()[std::format("helper/{}", link.text)] = place;
-  const bool is_hovered =
-      ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(place.min, place.max);
+  const bool has_mouse = is_hovered(place);
   ImGui::GetWindowDrawList()->AddLine(
       {place.min.x, place.max.y - 1}, {place.max.x, place.max.y - 1},
-      ImGui::GetColorU32(is_hovered ? colours::accent : colours::slate));
+      ImGui::GetColorU32(has_mouse ? colours::accent : colours::slate));
   const std::string menu = std::format("{},{}", place.min.x, place.min.y);
-  if (is_hovered) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  if (is_hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+  if (has_mouse) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (has_mouse && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     if (link.definitions.size() == 1) {
       chosen = link.definitions[0];
     } else {
@@ -194,11 +193,9 @@ void draw_code_line(const CodeLine& line, const Margin& margin, bool is_found,
   if (line.change == CodeLine::Change::differs) shade = colours::accent;
   shade.w = line.change == CodeLine::Change::none ? 0.3F * margin.heat(line.number) : 0.18F;
   const ImVec2 shaded = corner + ImVec2(margin.width() + scaled(6), 0);
-  ImDrawList& drawing = *ImGui::GetWindowDrawList();
-  drawing.AddRectFilled(shaded, corner + size, ImGui::GetColorU32(shade));
+  fill_rectangle({shaded, corner + size}, shade);
   if (is_found) {
-    drawing.AddRect(shaded - ImVec2(0, scaled(1)), corner + size,
-                    ImGui::GetColorU32(colours::accent), 0, 0, scaled(2));
+    outline_rectangle({shaded - ImVec2(0, scaled(1)), corner + size}, colours::accent, 2);
     mark("found line");
   }
   const ImVec2 number_end = corner + ImVec2(left - scaled(14), 0);

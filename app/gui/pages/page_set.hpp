@@ -7,7 +7,7 @@
 
 namespace warplens::gui {
 
-/// The pages besides the picture, and the tabs that choose among them all.
+/// The pages besides the picture, and the keys that choose among them all.
 struct PageSet {
   explicit PageSet(std::function<void()> wake) : queries(std::move(wake)) {}
 

@@ -68,14 +68,14 @@ void PicturePane::fill_pixels(const std::vector<Point>& pixels, ImVec4 colour) c
   drawing.PopClipRect();
 }
 
-void PicturePane::draw_ring(const Box& box, ImVec4 colour) const {
+void PicturePane::draw_ring(const Box& box) const {
   const ImVec2 from = in_window(box.left, box.top);
   const ImVec2 to = in_window(box.right, box.bottom);
   const float radius = std::hypot(to.x - from.x, to.y - from.y) / 2 + scaled(8);
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
   drawing.PushClipRect(canvas_.corner, canvas_.corner + canvas_.size, true);
   drawing.AddCircle((from + to) / 2, radius, ImGui::GetColorU32(colours::black), 0, scaled(5));
-  drawing.AddCircle((from + to) / 2, radius, ImGui::GetColorU32(colour), 0, scaled(2.5F));
+  drawing.AddCircle((from + to) / 2, radius, ImGui::GetColorU32(colours::white), 0, scaled(2.5F));
   drawing.PopClipRect();
 }
 

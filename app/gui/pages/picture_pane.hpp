@@ -19,7 +19,7 @@ class PicturePane {
 
   // Over the image that was drawn last. Pixels come row by row.
   void fill_pixels(const std::vector<Point>& pixels, ImVec4 colour) const;
-  void draw_ring(const Box& box, ImVec4 colour) const;
+  void draw_ring(const Box& box) const;
   void draw_label(std::string_view words) const;
 
  private:

@@ -1,10 +1,9 @@
 #include "gui/pages/study_view.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "gui/pages/chart_view.hpp"
-#include "gui/pages/pages.hpp"
-#include "gui/panels/panels.hpp"
 #include "gui/widgets/magnified.hpp"
 
 namespace warplens::gui {

@@ -5,6 +5,7 @@
 #include <format>
 
 #include "gui/pages/pages.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "simulator/wording.hpp"
 
 namespace warplens::gui {
@@ -50,9 +51,7 @@ void draw_item(const Timeline::Item& item, const ProgramReport& report, Rectangl
   const ImVec4 colour = copy == nullptr ? colours::accent : colour_of_copy(copy->direction);
   const float width = cell.max.x - cell.min.x;
   const bool has_label = width >= scaled(36);
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      cell.min, cell.max, ImGui::GetColorU32(colours::faded(colour, has_label ? 0.38F : 0.8F)),
-      has_label ? scaled(3) : 0);
+  fill_rectangle(cell, colours::faded(colour, has_label ? 0.38F : 0.8F), has_label ? 3 : 0);
   if (!has_label) return;
   const std::string label = copy == nullptr ? report.launches[item.index].counts.kernel
                                             : copy_titles.at(static_cast<size_t>(copy->direction));
@@ -105,8 +104,7 @@ struct TimelineView::Grid {
       const float top = y_of(stream.first_row);
       const float bottom = y_of(stream.first_row + stream.rows);
       if (!ImGui::IsRectVisible({left, top}, {corner.x, bottom})) continue;
-      ImGui::GetWindowDrawList()->AddRectFilled({corner.x, top + 1}, {corner.x + width, bottom - 1},
-                                                ImGui::GetColorU32(colours::canvas));
+      fill_rectangle({{corner.x, top + 1}, {corner.x + width, bottom - 1}}, colours::canvas);
       text_at({left, top + scaled(timeline_row_height) / 2}, {0, 0.5F},
               name_of_stream(stream.number), colours::dim);
     }
@@ -133,8 +131,7 @@ struct TimelineView::Grid {
       if (ImGui::IsMouseHoveringRect(cell.min, cell.max)) hovered = &item;
     }
     if (chosen) {
-      ImGui::GetWindowDrawList()->AddRect(chosen->min, chosen->max,
-                                          ImGui::GetColorU32(colours::text), 0, 0, scaled(2));
+      outline_rectangle(*chosen, colours::text, 2);
     }
     return hovered;
   }
@@ -173,8 +170,7 @@ void TimelineView::draw_heading() {
     const ImVec2 middle =
         ImGui::GetCursorScreenPos() + ImVec2(-scaled(9), ImGui::GetFontSize() / 2);
     const ImVec2 half(scaled(5), scaled(5));
-    ImGui::GetWindowDrawList()->AddRectFilled(middle - half, middle + half,
-                                              ImGui::GetColorU32(colour));
+    fill_rectangle({middle - half, middle + half}, colour);
     text(name, colours::dim);
   }
   const HeadingButtons buttons({"Fit"});

@@ -1,6 +1,5 @@
 #include "gui/pages/warp_page.hpp"
 
-#include <cmath>
 #include <format>
 #include <utility>
 
@@ -171,7 +170,7 @@ void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, Share& chosen, f
     const Box read = story.read_by_thread.empty() ? Box{} : box_around(story.read_by_thread);
     const int extent = std::max(read.right - read.left, read.bottom - read.top);
     if (extent > 0 && extent < mapped.input.size().width / 8 && input_pane_.is_fitted())
-      input_pane_.draw_ring(read, colours::white);
+      input_pane_.draw_ring(read);
   }
   input_pane_.draw_label("Read: blue by the block, white by the thread");
 
@@ -183,7 +182,7 @@ void WarpPage::draw_pictures(const Mapped& mapped, Point pixel, Share& chosen, f
     output_pane_.fill_pixels(followed_->story.of_warp, colours::rgb(0xf5e342));
   }
   output_pane_.fill_pixels({pixel}, colours::white);
-  output_pane_.draw_ring({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1}, colours::white);
+  output_pane_.draw_ring({pixel.x, pixel.y, pixel.x + 1, pixel.y + 1});
   output_pane_.draw_label(std::format("{}: blue by the block, yellow by the warp",
                                       mapped.is_output ? "Written" : "Read"));
 }

@@ -7,7 +7,6 @@
 #include "gui/pages/launch_table.hpp"
 #include "gui/pages/shader_study.hpp"
 #include "gui/pages/study_view.hpp"
-#include "gui/panels/panels.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "io/resample.hpp"
 #include "studies/experiments.hpp"

@@ -5,8 +5,8 @@
 #include "cards/chosen_card.hpp"
 #include "gui/panels/chart_export.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "gui/widgets/plot_axes.hpp"
-#include "gui/widgets/widgets.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -35,14 +35,12 @@ void draw_bar(const Entry& entry, double column, double floor, double fastest) {
   const ImVec2 half(std::min(width * 0.3F, scaled(50)), 0);
   const bool is_predicted = entry.report && entry.report->is_prediction;
   const ImVec4 colour = entry.is_ranked() ? colours::of(entry.version->kind) : colours::bad;
-  ImDrawList& drawing = *ImGui::GetWindowDrawList();
   if (is_predicted) {
     draw_predicted_bar(top - half, foot + half, colour);
   } else {
     const float opacity = entry.report && !entry.is_stale ? 1 : 0.2F;
-    drawing.AddRectFilled(top - half, foot + half,
-                          ImGui::GetColorU32(colours::faded(colour, opacity)));
-    drawing.AddRect(top - half, foot + half, ImGui::GetColorU32(colour), 0, 0, scaled(1.5F));
+    fill_rectangle({top - half, foot + half}, colours::faded(colour, opacity));
+    outline_rectangle({top - half, foot + half}, colour, 1.5F);
   }
 
   const double ratio = time / fastest;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <format>
 
-#include "gui/panels/panels.hpp"
-#include "gui/widgets/widgets.hpp"
+#include "gui/state/descriptions.hpp"
+#include "gui/widgets/drawing.hpp"
 
 namespace warplens::gui {
 namespace {
@@ -129,9 +129,8 @@ void draw_captions(const View& view, const Runs& runs, const Display& display,
 
   const ImVec2 top = canvas.to_window({view.divider(), 0});
   const bool wipe = view.mode == View::Mode::wipe;
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y),
-      ImGui::GetColorU32(wipe ? colours::white : colours::line));
+  fill_rectangle({top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y)},
+                 wipe ? colours::white : colours::line);
   if (wipe) draw_wipe_handle(top + ImVec2(0, canvas.size.y / 2));
 }
 
@@ -150,8 +149,7 @@ void draw_simulation_progress(const Chain& chain, const Runs& runs, const Canvas
   // A class needs to be told only while the picture is missing, or is visibly coarse.
   if (!share || (are_details_hidden() && !runs.is_behind() && runs.shown_scale() > 0.15F)) return;
   const ImVec2 reached(canvas.size.x * static_cast<float>(*share), scaled(4));
-  ImGui::GetWindowDrawList()->AddRectFilled(canvas.corner, canvas.corner + reached,
-                                            ImGui::GetColorU32(colours::simulated));
+  fill_rectangle({canvas.corner, canvas.corner + reached}, colours::simulated);
   label_at(canvas.corner + ImVec2(canvas.size.x / 2, scaled(44)), {0.5F, 0},
            runs.is_behind()
                ? std::format("Simulating {}… {:.0f}%", describe_steps(chain.steps()), 100 * *share)

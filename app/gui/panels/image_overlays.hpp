@@ -14,7 +14,7 @@ void draw_captions(const View& view, const Runs& runs, const Display& display,
 void draw_pixel_values(const View& view, const Display& display, const Canvas& canvas);
 void draw_simulation_progress(const Chain& chain, const Runs& runs, const Canvas& canvas);
 
-/// "x 10, y 20: 255 0 0 → 76", for a point of the image; empty outside it.
+/// "x 10, y 20: R 255 G 0 B 0 → 76", for a point of the image; empty outside it.
 std::string describe_pixel(const Display& display, ImVec2 in_image);
 
 }  // namespace warplens::gui

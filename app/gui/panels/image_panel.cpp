@@ -6,7 +6,7 @@
 
 #include "gui/panels/eye_rings.hpp"
 #include "gui/panels/panels.hpp"
-#include "gui/widgets/widgets.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "io/resample.hpp"
 
 namespace warplens::gui {
@@ -48,7 +48,7 @@ void ImagePanel::draw(Document& document, const Runs& runs, const Display& displ
       .size = {std::max(std::floor(room.x), 2.0F), std::max(std::floor(room.y), 2.0F)},
       .pixels_per_unit = ImGui::GetIO().DisplayFramebufferScale.x};
   ImDrawList& drawing = *ImGui::GetWindowDrawList();
-  drawing.AddRectFilled(canvas.corner, canvas.corner + room, ImGui::GetColorU32(colours::canvas));
+  fill_rectangle({canvas.corner, canvas.corner + room}, colours::canvas);
   readout_.clear();
   double_clicked_.reset();
   const StepReport* shown = runs.result();
@@ -183,8 +183,7 @@ void ImagePanel::follow_box(Document& document, const Runs& runs, Notice& notice
   };
   const ImVec4 colour =
       std::max(size.width, size.height) > parameter->maximum ? colours::bad : colours::accent;
-  ImGui::GetWindowDrawList()->AddRect(in_window(left, top), in_window(right, bottom),
-                                      ImGui::GetColorU32(colour), 0, 0, scaled(2));
+  outline_rectangle({in_window(left, top), in_window(right, bottom)}, colour, 2);
   label_at(in_window(left, top) - ImVec2(0, scaled(4)), {0, 1},
            std::format("{}×{}", size.width, size.height), colour);
 }

@@ -1,9 +1,9 @@
 // A bar for each stage of a run, or for each step of a chain.
 #include <cmath>
-#include <format>
 
 #include "gui/panels/chart_export.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "gui/widgets/plot_axes.hpp"
 
 namespace warplens::gui {
@@ -54,7 +54,7 @@ float draw_stages(const std::vector<TimingHistory::Stage>& stages, bool are_pred
     if (are_predicted) {
       draw_predicted_bar(min, max, colour);
     } else {
-      drawing.AddRectFilled(min, max, ImGui::GetColorU32(colour), scaled(2));
+      fill_rectangle({min, max}, colour, 2);
     }
     text_at({corner.x + room.x, middle}, {1, 0.5F},
             are_predicted ? format_prediction(time) : format_time(time), ink);

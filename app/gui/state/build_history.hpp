@@ -12,9 +12,9 @@ class BuildHistory {
   /// `asked` is the step before any reduction. The report's total is the best time known for it.
   void add(StepReport report, const Step& asked, const Image& input);
 
-  /// "Since the previous build: 12 → 16 registers, ...". Empty if there was no earlier build.
+  /// "Since the previous build: registers 12 → 16, ...". Empty if there was no earlier build.
   /// `changes` are named first.
-  [[nodiscard]] std::string describe_change(const Step& step, std::string changes = {}) const;
+  [[nodiscard]] std::string describe_change(const Step& step, std::string changes) const;
 
  private:
   struct Entry {

@@ -1,6 +1,5 @@
 #include "gui/state/file_saver.hpp"
 
-#include <algorithm>
 #include <format>
 
 #include "io/files.hpp"

@@ -33,7 +33,6 @@ Record record_of(const std::string& operation, const Arguments& arguments) {
   };
   const auto& results = benchmark.at("results");
   Record record{.card = benchmark.at("device"),
-                .date = benchmark.at("date"),
                 .size = {1920, 1080},
                 .has_these_arguments = std::ranges::any_of(results, is_wanted)};
   const auto has_the_method =

@@ -11,7 +11,6 @@ namespace warplens::gui {
 /// One operation with one set of arguments, on seeded random input.
 struct Record {
   std::string card;
-  std::string date;
   Size size;
   double copy_gigabytes_per_second = 0;
   bool has_these_arguments = false;  ///< Those that were asked for, and not the defaults instead.

@@ -62,7 +62,7 @@ class Runs {
   [[nodiscard]] const StepReport* result() const { return run_.empty() ? nullptr : &run_.back(); }
   [[nodiscard]] const StepReport* shown() const;
   [[nodiscard]] std::optional<Subject> subject() const;
-  /// Whether any of that run was simulated, so that it has no times.
+  /// Whether any of that run was simulated, so that it has no measured times.
   [[nodiscard]] bool is_simulated() const;
   /// Whether a scene was opened whose picture has not come.
   [[nodiscard]] bool awaits_scene() const { return awaits_scene_; }

@@ -14,7 +14,6 @@ SourceFile::SourceFile(const std::filesystem::path& path, const std::string& ope
             return {built.diagnostics,
                     [this, built] { new_version_ = &add_to_catalogue(built.contents); }};
           },
-          wake, notice),
-      operation_(operation) {}
+          wake, notice) {}
 
 }  // namespace warplens::gui

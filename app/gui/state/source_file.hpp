@@ -14,10 +14,8 @@ class SourceFile : public WatchedFile {
 
   /// After `update`: the last version of a build that has just succeeded, or null.
   const Version* take_new_version() { return std::exchange(new_version_, nullptr); }
-  [[nodiscard]] const std::string& operation() const { return operation_; }
 
  private:
-  std::string operation_;
   const Version* new_version_ = nullptr;
 };
 

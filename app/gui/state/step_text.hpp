@@ -28,7 +28,7 @@ StepText compose_step(Classroom& classroom, const FigureSources& sources);
 /// Of a screen that has not run: its figures are unknown, and each alternative names its choice.
 LessonText preview_of(LessonText text, Device device);
 
-/// "3.2 ms", "≈ 41 µs" or "1.1 ms (recorded)".
+/// "3.2 ms", "≈41 µs" or "1.1 ms (recorded)".
 std::string figure_as_text(const Phrase& figure);
 /// Empty for one that has no value, or no origin.
 std::optional<Origin::Kind> origin_of(const FigureValue& value);

@@ -28,7 +28,7 @@ struct TimingOptions {
 /// What the views hide, since it would give a lesson's answers away.
 enum class HiddenAnswers : uint8_t {
   none,
-  in_lesson,  ///< The kernels' comments, and the times of versions that have not run.
+  in_lesson,  ///< The comment that explains a kernel's file.
   asking,     ///< Also the figures of other versions, and of a warp's other accesses.
 };
 

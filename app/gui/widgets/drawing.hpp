@@ -1,4 +1,4 @@
-// Shapes that the diagrams share. They are drawn at points of the screen, outside the layout.
+// Shapes that the views share. They are drawn at points of the screen, outside the layout.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 namespace warplens::gui {
 
 void fill_rectangle(Rectangle place, ImVec4 colour, float rounding = 0);
-void outline_rectangle(Rectangle place, ImVec4 colour, float thickness = 1);
+void outline_rectangle(Rectangle place, ImVec4 colour, float thickness);
 /// The thickness is in the design's units.
 void draw_arrow(ImVec2 from, ImVec2 to, ImVec4 colour, float thickness);
 /// In the middle, and as much smaller than `size` as it must be to fit.

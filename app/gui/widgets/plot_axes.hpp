@@ -38,6 +38,6 @@ struct Decades {
 };
 
 /// Sets up a plot's vertical axis. `headroom` is the share of its height to leave free at the top.
-void setup_time_axis(Decades decades, double headroom = 0);
+void setup_time_axis(Decades decades, double headroom);
 
 }  // namespace warplens::gui

@@ -14,15 +14,15 @@ void paint(ImGuiStyle& style) {
   };
   set(colours::text, {ImGuiCol_Text, ImGuiCol_InputTextCursor});
   set(colours::dim, {ImGuiCol_TextDisabled});
-  set(colours::panel, {ImGuiCol_WindowBg, ImGuiCol_Tab});
+  set(colours::panel, {ImGuiCol_WindowBg});
   set(colours::popup, {ImGuiCol_PopupBg});
   set(colours::line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight});
   set(colours::control,
       {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(colours::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                         ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_ScrollbarGrab});
-  set(colours::selected, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive,
-                          ImGuiCol_TabSelected, ImGuiCol_TextSelectedBg});
+                         ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
+  set(colours::selected,
+      {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
   set(colours::accent, {ImGuiCol_CheckMark, ImGuiCol_NavCursor, ImGuiCol_PlotHistogram});
   set(colours::faded(colours::accent, 0.5F), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   set(colours::slate, {ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
@@ -37,7 +37,6 @@ void style_plots(float scale) {
   style.PlotMinSize = {0, 0};
   style.PlotBorderSize = 0;
   style.LabelPadding = ImVec2(5, 3) * scale;
-  style.LegendPadding = ImVec2(4, 2) * scale;
   style.MajorTickLen = style.MinorTickLen = {0, 0};
   style.LineWeight = 2 * scale;
   style.Colors[ImPlotCol_FrameBg] = colours::rgb(0, 0);
@@ -96,7 +95,7 @@ void apply_theme(Theme theme, float scale) {
   style.ItemInnerSpacing = {6, 4};
   style.CellPadding = {6, 2};
   style.WindowRounding = style.PopupRounding = 6;
-  style.FrameRounding = style.GrabRounding = style.TabRounding = 4;
+  style.FrameRounding = style.GrabRounding = 4;
   style.ScrollbarSize = 11;
   style.GrabMinSize = 10;
   style.DisabledAlpha = 0.5F;

@@ -77,8 +77,7 @@ void text_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colo
 void label_at(ImVec2 point, ImVec2 alignment, std::string_view words, ImVec4 colour) {
   const ImVec2 size = size_of(words) + ImVec2(scaled(16), scaled(6));
   const ImVec2 corner = point - size * alignment;
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      corner, corner + size, ImGui::GetColorU32(colours::faded(colours::canvas, 0.85F)), scaled(4));
+  fill_rectangle({corner, corner + size}, colours::faded(colours::canvas, 0.85F), 4);
   text_at(corner + size / 2, {0.5F, 0.5F}, words, colour);
 }
 
@@ -93,7 +92,7 @@ void draw_predicted_bar(ImVec2 min, ImVec2 max, ImVec4 colour) {
                     ImGui::GetColorU32(colours::faded(colour, 0.7F)), scaled(1.5F));
   }
   drawing.PopClipRect();
-  drawing.AddRect(min, max, ImGui::GetColorU32(colour), 0, 0, scaled(1.5F));
+  outline_rectangle({min, max}, colour, 1.5F);
 }
 
 void draw_facts(const std::vector<std::pair<std::string, std::string>>& facts, int across) {

@@ -72,7 +72,7 @@ void DebugPage::draw_picture(const Survey& survey, const Opening* opening, Size 
   }
   if (opening != nullptr && opening->pixel) {
     const auto [x, y] = *opening->pixel;
-    pane_.draw_ring({x, y, x + 1, y + 1}, colours::white);
+    pane_.draw_ring({x, y, x + 1, y + 1});
     const uchar4 colour = survey.picture.view<const uchar4>().at(x, y);
     pane_.draw_label(
         std::format("({}, {}): R {} G {} B {} A {}", x, y, colour.x, colour.y, colour.z, colour.w));

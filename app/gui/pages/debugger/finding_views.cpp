@@ -23,8 +23,7 @@ bool draw_side(const debugger::Session& session, const debugger::RaceSide& side,
   const std::vector<std::string_view> lines = lines_of(session.files.at(step.file).text);
   if (std::cmp_less_equal(step.line, lines.size())) {
     const FontScope font(14, FontScope::Weight::fixed_width);
-    const std::string_view line = lines.at(step.line - 1);
-    wrapped_text(line.substr(std::min(line.find_first_not_of(" \t"), line.size())), colours::dim);
+    wrapped_text(trimmed(lines.at(step.line - 1)), colours::dim);
   }
   wrapped_text(debugger::describe_access(session, side.access, lane), colours::text);
   wrapped_text(std::format("Thread {}, which is lane {} of warp {}, in block {}, after {}",

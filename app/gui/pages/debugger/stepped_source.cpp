@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "gui/pages/listing.hpp"
-#include "gui/widgets/widgets.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "user_code/kernel_sources.hpp"
 
 namespace warplens::gui {
@@ -65,7 +65,7 @@ void draw_markers(const Markers& markers, int line, ImVec2 corner) {
     const ImVec2 from(right - width_of(label) - scaled(8), corner.y + 1);
     const ImVec2 to(right, corner.y + height - 1);
     const bool is_solid = status < WarpStatus::not_started;
-    if (is_solid) drawing.AddRectFilled(from, to, ImGui::GetColorU32(inks.at(index)), scaled(4));
+    if (is_solid) fill_rectangle({from, to}, inks.at(index), 4);
     drawing.AddRect(from, to, ImGui::GetColorU32(inks.at(index)), scaled(4));
     text_at((from + to) / 2, {0.5F, 0.5F}, label, is_solid ? colours::canvas : colours::dim);
     right = from.x - scaled(2);
@@ -132,9 +132,8 @@ void SteppedSource::draw_line_number(const std::string& file, int line) {
   explain(name, "Click to set or remove a breakpoint");
   const bool is_set = breakpoints_.contains({file, line});
   if (is_set || ImGui::IsItemHovered()) {
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        corner + ImVec2(scaled(3), 0), corner + size - ImVec2(scaled(3), 0),
-        ImGui::GetColorU32(colours::faded(colours::bad, is_set ? 1 : 0.3F)), scaled(8));
+    fill_rectangle({corner + ImVec2(scaled(3), 0), corner + size - ImVec2(scaled(3), 0)},
+                   colours::faded(colours::bad, is_set ? 1 : 0.3F), 8);
   }
   text_at(corner + ImVec2(size.x - scaled(8), 0), {1, 0}, std::to_string(line),
           is_set ? colours::canvas : colours::slate);
@@ -169,10 +168,9 @@ void SteppedSource::draw(const debugger::Session& session, const debugger::Curso
       const ImVec2 corner = ImGui::GetCursorScreenPos();
       const bool is_current = file_ == step.file && line == step.line;
       if (is_current || (file_ == 0 && line == other_line)) {
-        ImGui::GetWindowDrawList()->AddRectFilled(
-            corner + ImVec2(scaled(markers_width + number_width), -1),
-            corner + ImVec2(ImGui::GetScrollX() + ImGui::GetWindowWidth(), row - 1),
-            ImGui::GetColorU32(colours::faded(is_current ? colours::accent : colours::bad, 0.25F)));
+        fill_rectangle({corner + ImVec2(scaled(markers_width + number_width), -1),
+                        corner + ImVec2(ImGui::GetScrollX() + ImGui::GetWindowWidth(), row - 1)},
+                       colours::faded(is_current ? colours::accent : colours::bad, 0.25F));
       }
       ImGui::Dummy({scaled(markers_width), ImGui::GetTextLineHeight()});
       if (markers.contains(line)) draw_markers(markers.at(line), line, corner);
