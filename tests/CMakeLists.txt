@@ -33,7 +33,7 @@ if(CMAKE_CUDA_COMPILER_LAUNCHER MATCHES "ccache$")
 endif()
 # Every test gets one label. The slow ones run nvcc, or whole ladders on the simulator.
 set(window "Window*")
-set(slow "BuiltPrograms.*:Catalogue/*:Course/*:Debugging.*:Definition/Redeye*:Homework*:OwnKernels*:PlainFiles*:Rehearsals.*:Remote*:Install.*:Hardship.*:ReleasedCopies.*:OtherCards.*:Tracing.*:Validation/*")
+set(slow "BuiltPrograms.*:Catalogue/*:Course/*:Debugging.*:Definition/Redeye*:Homework*:OwnKernels*:PlainFiles*:Rehearsals.*:Remote*:Install.*:Hardship.*:Hardware*:LessonFiles.CheckPlays*:Predicting.WorkInAFewBlocks*:ReleasedCopies.*:OtherCards.*:Tracing.*:Validation/*")
 set(quick "-${window}:${slow}")
 foreach(label quick slow window)
   gtest_discover_tests(warplens_tests TEST_FILTER ${${label}} NO_PRETTY_VALUES

@@ -72,7 +72,8 @@ TEST_F(ClassroomFiles, ASceneComesBackWholeAfterItsFolderHasMoved) {
                      .find = "a\"b",
                      .pixel = {0.25F, 1},
                      .access = "shared load",
-                     .close_up = true},
+                     .close_up = true,
+                     .kernel_only = true},
       .framing = {Framing::Mode::side_by_side, 0.3F, -1.5F, 2.5F, {0.1F, 0.9F}}};
   save_scene(folder / "old/scene.toml", saved);
   std::filesystem::rename(folder / "old", folder / "new");

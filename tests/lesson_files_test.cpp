@@ -65,6 +65,23 @@ TEST_F(LessonFiles, MarkdownBecomesBlocksWithFiguresInThem) {
   EXPECT_THAT(words_in(text[4]), ElementsAre("{k}"));
 }
 
+TEST_F(LessonFiles, AStepMayGoToAnotherTimeOfTheLessonsVideo) {
+  const Lesson lesson = std::get<Lesson>(load_lesson_or_scene(write(R"(image = "sample:moving"
+[[step]]
+title = "A"
+text = ""
+video_time = 2
+)")));
+  EXPECT_EQ(lesson.steps.at(0).first.scene.video_seconds, 2);
+}
+
+TEST_F(LessonFiles, CommentsAreLeftOutAndTheTextAroundThemIsKept) {
+  const LessonText text = text_of("<!-- a --> b <!-- c -->\n\n<!-- d -->\n\n<!-- e --> f");
+  ASSERT_EQ(text.size(), 2U);
+  EXPECT_THAT(words_in(text[0]), ElementsAre(testing::MatchesRegex(" *b\\s*")));
+  EXPECT_THAT(words_in(text[1]), ElementsAre(testing::MatchesRegex(" *f\\s*")));
+}
+
 TEST_F(LessonFiles, TheTextOfFormat1IsNotMarkdown) {
   const LessonText text = text_of("# 2*x*y\n- a_b_ \\* &amp;", 1);
   ASSERT_EQ(text.size(), 1U);

@@ -148,6 +148,19 @@ __global__ void stripe(const uchar4* in, uchar4* out, int width, int height) {
   EXPECT_THAT(row.at("caveats").dump(), HasSubstr("differ much in their work"));
 }
 
+TEST_F(Predicting, WorkInAFewBlocksIsSeenIfTheFirstDoesItAll) {
+  const std::string file = folder / "alone.cu";
+  write_file_atomically(file, R"(
+__global__ void alone(const uchar4* in, uchar4* out, int width, int height) {
+  if (blockIdx.x > 0 || blockIdx.y > 0) return;
+  for (int i = threadIdx.y * 16 + threadIdx.x; i < width * height; i += 256) out[i] = in[i];
+})");
+  const Outcome outcome = run({"predict", file, "--size", "1920x1080", "--json"});
+  const auto row = nlohmann::json::parse(outcome.out).at("results").at(0);
+  EXPECT_EQ(row.at("limited_by"), "too-few-blocks");
+  EXPECT_GT(row.at("predicted_us"), 200);
+}
+
 TEST_F(Predicting, ACardChoosesTheSimulator) {
   const Outcome outcome =
       run({"bench", "grey", "--kernel", "naive", "--size", "64x64", "--card", "RTX4090", "--json"});

@@ -160,7 +160,13 @@ TEST(RedeyePyramid, LevelsLieApartInALegalSheetAtSeededSizes) {
       if (one.top < 0) continue;
       EXPECT_LE(one.left + one.colours.width, pyramid.sheet_width);
       EXPECT_LE(one.top + one.colours.height, pyramid.sheet_height);
-      for (int k = 0; k < i; ++k) EXPECT_FALSE(pyramid.levels[k].holds(one.left, one.top));
+      for (int k = 0; k < i; ++k) {
+        const redeye::PyramidLevel& other = pyramid.levels[k];
+        // Two rectangles that overlap both hold this corner.
+        const int x = std::max(one.left, other.left);
+        const int y = std::max(one.top, other.top);
+        EXPECT_FALSE(one.holds(x, y) && other.holds(x, y));
+      }
     }
   }
 }

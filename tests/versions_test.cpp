@@ -44,7 +44,13 @@ TEST_P(EveryVersion, LeavesItsInputAlone) {
   };
   const Image input = find_operation(GetParam()->operation).random_input({67, 41}, 5);
   const auto before = bytes_of(input);
-  EXPECT_TRUE(bytes_of(run(input).input) == before);
+  const StepReport first = run(input);
+  EXPECT_TRUE(bytes_of(first.input) == before);
+  // A worker does not send the input back, but it runs on its own copy again.
+  EXPECT_EQ(find_mismatch(run(input).outputs.back().on(Device::cpu()),
+                          first.outputs.back().on(Device::cpu()),
+                          GetParam()->tolerance(first.outputs.size() - 1)),
+            std::nullopt);
 }
 
 INSTANTIATE_TEST_SUITE_P(Catalogue, EveryVersion, versions("", true), version_name);

@@ -63,13 +63,12 @@ Judgement judge_attempt(const Exercise& exercise, const Step& attempt, Runner& r
     if (solution.arguments.contains(name)) value = solution.arguments.at(name);
   }
 
-  Report report;
-  for (const Size size : checked_sizes) {
+  const auto compare_at = [&](Size size, const sim::Options& options, Report& report) {
     Request request{.input = find_operation(solution.operation).random_input(size, 1),
                     .device = {},
                     .steps = {solution},
                     .results = {.download = true},
-                    .simulation = {.options = {.count = true}}};
+                    .simulation = {.options = options}};
     const Report right = run_for_judgement(request, runner, cancel);
     if (const std::string fault = fault_of(right); !fault.empty())
       throw Error("the solution fails: " + fault);
@@ -81,19 +80,32 @@ Judgement judge_attempt(const Exercise& exercise, const Step& attempt, Runner& r
               find_mismatch(report.steps[0].picture, right.steps[0].picture, {.difference = 1}))
         fault = mismatch->description;
     }
-    if (!fault.empty())
-      return {std::format("On a test picture of {}×{}: {}", size.width, size.height, fault), ""};
+    return fault.empty()
+               ? fault
+               : std::format("On a test picture of {}×{}: {}", size.width, size.height, fault);
+  };
+
+  Report report;
+  for (const Size size : checked_sizes) {
+    if (std::string fault = compare_at(size, {.count = true}, report); !fault.empty())
+      return {fault, ""};
   }
 
   const Quantity& quantity = *exercise.target.quantity;
+  const bool is_predicted = quantity.source == Quantity::Source::clock;
   if (quantity.source != Quantity::Source::simulator) {
     report = run_for_judgement(prediction_request(predicted_size, step, true), runner, cancel);
     if (!report.done()) return {report.message, ""};
   }
   const double value = quantity.of(report.steps[0]);
   const Exercise::Target& target = exercise.target;
-  return {"", with_unit(quantity, value),
-          target.is_upper_limit ? value <= target.limit : value >= target.limit};
+  const bool meets_target = target.is_upper_limit ? value <= target.limit : value >= target.limit;
+  // A kernel that leaves out a part of a large picture would look fast there.
+  if (is_predicted && meets_target) {
+    if (std::string fault = compare_at(predicted_size, {.checks = false}, report); !fault.empty())
+      return {fault, ""};
+  }
+  return {"", with_unit(quantity, value), meets_target};
 }
 
 std::filesystem::path folder_of_exercises() {

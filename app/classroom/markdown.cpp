@@ -121,9 +121,19 @@ class MarkdownReader {
     }
   }
 
+  /// One that is never closed stays, so that no text is lost.
+  static std::string without_comments(std::string html) {
+    for (size_t start = 0; (start = html.find("<!--", start)) != std::string::npos;) {
+      const size_t end = html.find("-->", start);
+      if (end == std::string::npos) break;
+      html.erase(start, end + 3 - start);
+    }
+    return html;
+  }
+
   static Block read_code(cmark_node* node) {
     const std::string_view code = cmark_node_get_literal(node);
-    const std::string_view language = cmark_node_get_fence_info(node);
+    const std::string language = lowercase(cmark_node_get_fence_info(node));
     constexpr std::array languages{"cuda", "cu", "cpp", "c++", "c"};
     return {.kind = Block::Kind::code,
             .phrases = {{Phrase::Kind::code,
@@ -191,10 +201,10 @@ class MarkdownReader {
     switch (cmark_node_get_type(node)) {
       case CMARK_NODE_HTML_BLOCK:  // HTML is not obeyed, so vector<int> stays as it is written.
       case CMARK_NODE_HTML_INLINE:
-        if (const std::string_view html = trimmed(cmark_node_get_literal(node));
-            html.starts_with("<!--") && html.ends_with("-->"))
-          break;
-        [[fallthrough]];
+        if (const std::string html = without_comments(cmark_node_get_literal(node));
+            !trimmed(html).empty())
+          append(phrases, style, words, html);
+        break;
       case CMARK_NODE_TEXT: append(phrases, style, words, cmark_node_get_literal(node)); break;
       case CMARK_NODE_CODE: append(phrases, style, code, cmark_node_get_literal(node)); break;
       case CMARK_NODE_SOFTBREAK: append(phrases, style, words, " "); break;

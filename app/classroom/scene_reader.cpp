@@ -142,7 +142,11 @@ const LoadedImage& SceneReader::load(const std::string& place, const std::string
 void SceneReader::read_picture(const Field& table, SavedScene& scene) {
   const Field* image = table.find("image");
   const Field* layer = table.find("layer");
-  if (image == nullptr && layer == nullptr) return;
+  if (image == nullptr && layer == nullptr) {
+    if (const Field* time = table.find("video_time"); time != nullptr && scene.video)
+      time->blame([&] { read_frame(table, scene); });
+    return;
+  }
   if (image != nullptr) scene.image = locate(image->text());
   scene.layer = layer == nullptr ? "" : layer->text();
   const Field& last = layer == nullptr ? *image : *layer;

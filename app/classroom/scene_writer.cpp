@@ -101,6 +101,7 @@ std::string write_view(const Navigation& navigation, const Framing& framing) {
   add_if(navigation.pixel != Navigation().pixel, "pixel", pair(navigation.pixel));
   add_if(!navigation.access.empty(), "access", quoted_for_toml(navigation.access));
   add_if(navigation.close_up, "close_up", true);
+  add_if(navigation.kernel_only, "kernel_only", true);
   add_if(!navigation.beside.empty(), "beside", quoted_for_toml(navigation.beside));
   add_if(navigation.values != Navigation().values, "values", navigation.values);
   return text;

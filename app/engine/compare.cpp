@@ -47,8 +47,9 @@ std::optional<Mismatch> compare_samples(const Image& actual, const Image& expect
       const std::string place = is_picture(actual.format())
                                     ? std::format("({}, {})", i / channels, y)
                                     : std::format("index {}", y * row_samples + i);
-      first =
-          std::format("the first, at {}, is {:.10g} and should be {:.10g}", place, is, should_be);
+      constexpr std::array channel_names{" in red", " in green", " in blue", " in alpha"};
+      first = std::format("the first, at {}, is {:.10g}{} and should be {:.10g}", place, is,
+                          channels == 4 ? channel_names.at(i % 4) : "", should_be);
     }
   }
   const int64_t samples = row_samples * actual.size().height;

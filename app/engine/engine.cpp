@@ -225,8 +225,11 @@ void Engine::predict_step(StepReport& report, const Request& request, const Imag
   StepSetup setup(report.step, staged.input);
   measure(report, request, setup, cancel, {});
   size_t output_bytes = 0;
-  for (const MemoryRegion& region : setup.regions())
-    output_bytes += region.is_output ? region.bytes : 0;
+  for (const MemoryRegion& region : setup.regions()) {
+    // Of a filter's outputs, only the picture is fetched.
+    if (region.is_output && (output_bytes == 0 || operation.role != Operation::Role::filter))
+      output_bytes += region.bytes;
+  }
   adopt_prediction(report, source.buffer().bytes(), output_bytes);
 }
 

@@ -117,7 +117,7 @@ class PageWriter {
 
   /// Each file stands once, at the end.
   void link_to(const ShownSource& file) {
-    const auto place = std::ranges::find(files_, file.title, &ShownSource::title) - files_.begin();
+    const auto place = std::ranges::find(files_, file) - files_.begin();
     if (place == std::ssize(files_)) files_.push_back(file);
     page_ += std::format(R"(Source: <a href="#file-{}">{}</a>.)", place + 1, escaped(file.title));
   }

@@ -130,7 +130,7 @@ void Layout::answer_keys() {
   PageSet::answer_keys(playground_->window.navigation.page);
   if (classroom_->lesson() != nullptr) {
     Appearance& appearance = playground_->window.appearance;
-    answer_lesson_keys(*classroom_);
+    answer_lesson_keys(*classroom_, appearance.is_presenting);
     if (key_pressed(ImGuiKey_E)) classroom_->shows_controls = !classroom_->shows_controls;
     if (key_pressed(ImGuiKey_M)) appearance.shows_details = !appearance.shows_details;
     if (key_pressed(ImGuiKey_O)) appearance.shows_notes = !appearance.shows_notes;

@@ -73,7 +73,7 @@ bool SpeakerWindow::update(Classroom& classroom, const StepText& text, Appearanc
   toolkit_.set_look(appearance.theme, std::max(std::floor(scale * 8) / 8, 0.75F));
   Toolkit::lay_out([&] {
     draw(classroom, text);
-    answer_lesson_keys(classroom);
+    answer_lesson_keys(classroom, true);
     if (key_pressed(ImGuiKey_O) || glfwWindowShouldClose(window_.handle()) == GLFW_TRUE)
       appearance.shows_notes = false;
   });

@@ -221,6 +221,23 @@ TEST_F(WindowLessons, AnExerciseIsKeptAndAWrongResultNeverMeetsTheTarget) {
   EXPECT_EQ(read_file(file.parent_path() / "3-mirror-unsaved-1.cu"), unmirrored);
 }
 
+TEST_F(WindowLessons, ATimeCountsOnlyIfTheLargePictureIsRightAndTheClickerWorksInTheEditor) {
+  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}, .presenting = true};
+  options.lesson = &shipped_lesson(1);
+  options.lesson_step = 99;
+  start(options);
+  until("the judgement", [&] { return sees("exercise/short"); });
+  std::string partial = classroom().step().exercise.value_or(Exercise{}).solution.text;
+  partial.insert(partial.find("x >= width"), "x > 1200 || ");
+  write_file_atomically(classroom().exercise_file()->path(), partial);
+  until("the next judgement", [&] { return sees("exercise/wrong") || sees("exercise/solved"); });
+  EXPECT_TRUE(sees("exercise/wrong"));
+
+  click("editor");
+  press("Next");
+  EXPECT_TRUE(classroom().is_revealed());
+}
+
 TEST_F(WindowLessons, TheSpeakerSeesNotesAndTheNextStepWhileTheClassSeesOneFigure) {
   write_file_atomically(folder / "talk.toml", R"(format = 2
 kind = "lesson"

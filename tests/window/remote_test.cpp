@@ -13,7 +13,10 @@ namespace {
 class WindowRemote : public WindowTest {};
 
 TEST_F(WindowRemote, AnImageCrossesOnceAndALostLinkIsMadeAgain) {
-  if (const std::string why = SshServer::why_not(); !why.empty()) GTEST_SKIP() << why;
+  if (const std::string why = SshServer::why_not(); !why.empty()) {
+    ASSERT_EQ(std::getenv("CI"), nullptr) << why;
+    GTEST_SKIP() << why;
+  }
   const SshServer server;
   server.run_there(std::format(R"(tee -a {} | sh -c 'echo $$ > {}; exec "$@"' sh "$@")",
                                server / "heard", server / "worker"));

@@ -135,6 +135,14 @@ void Call::explain(sim::Finding& finding) const {
   const auto says = [&](const char* words) {
     return finding.message.find(words) != std::string::npos;
   };
+  const Size size = (input_ ? input_->image() : output()).size();
+  const bool overhangs = std::cmp_greater((finding.block[0] + 1) * block_.x, size.width) ||
+                         std::cmp_greater((finding.block[1] + 1) * block_.y, size.height);
+  if (finding.kind == uninitialised && says("shared") && overhangs) {
+    finding.message +=
+        " (this block overhangs the picture; did a thread outside it skip its store?)";
+    return;
+  }
   if ((finding.kind == out_of_bounds || finding.kind == uninitialised) && says("shared")) {
     finding.message += std::format(
         " (blocks have {}x{} threads here; if the kernel is written for another shape, set --block "
@@ -145,7 +153,6 @@ void Call::explain(sim::Finding& finding) const {
   if (finding.kind != out_of_bounds) return;
   const unsigned x = finding.block[0] * block_.x + finding.thread[0];
   const unsigned y = finding.block[1] * block_.y + finding.thread[1];
-  const Size size = (input_ ? input_->image() : output()).size();
   finding.message += std::format("; the thread is that of pixel ({}, {})", x, y);
   if (std::cmp_greater_equal(x, size.width) || std::cmp_greater_equal(y, size.height)) {
     finding.message += ", which is outside the picture, so it should have skipped this access";

@@ -201,10 +201,16 @@ void draw_lesson_title(const Lesson& lesson, bool hides_details) {
 
 }  // namespace
 
-void answer_lesson_keys(Classroom& classroom) {
+void answer_lesson_keys(Classroom& classroom, bool is_presenting) {
   const auto any_pressed = [](auto... keys) { return (key_pressed(keys) || ...); };
-  if (any_pressed(ImGuiKey_LeftArrow, ImGuiKey_UpArrow, ImGuiKey_PageUp)) classroom.previous();
-  if (any_pressed(ImGuiKey_RightArrow, ImGuiKey_DownArrow, ImGuiKey_PageDown)) classroom.next();
+  // A lecturer's clicker goes on working after a click in the editor.
+  const auto clicked = [&](ImGuiKey key) {
+    return is_presenting ? chord_pressed(key) : key_pressed(key);
+  };
+  if (any_pressed(ImGuiKey_LeftArrow, ImGuiKey_UpArrow) || clicked(ImGuiKey_PageUp))
+    classroom.previous();
+  if (any_pressed(ImGuiKey_RightArrow, ImGuiKey_DownArrow) || clicked(ImGuiKey_PageDown))
+    classroom.next();
   if (key_pressed(ImGuiKey_Home)) classroom.go_to(0);
   if (key_pressed(ImGuiKey_End)) classroom.go_to(classroom.lesson()->steps.size() - 1);
 }

@@ -32,6 +32,6 @@ class LessonPanel {
 };
 
 /// The keys of a clicker, which work in the speaker's window too.
-void answer_lesson_keys(Classroom& classroom);
+void answer_lesson_keys(Classroom& classroom, bool is_presenting);
 
 }  // namespace warplens::gui

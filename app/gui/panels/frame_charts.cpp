@@ -65,7 +65,7 @@ void draw_frame_budget(const FrameStatistics::Figures& figures,
     text_at({place.min.x, middle}, {0, 0.5F}, bar.name);
     fill_rectangle({{left, middle - row * 0.3F},
                     {std::max(x_of(bar.time), left + scaled(2)), middle + row * 0.3F}},
-                   bar.colour, scaled(2));
+                   bar.colour, 2);
     text_at({place.max.x, middle}, {1, 0.5F}, format_seconds(bar.time),
             bar.time > budget ? colours::bad : colours::text);
     middle += row;

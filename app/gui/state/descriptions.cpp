@@ -29,7 +29,8 @@ std::string describe_origin(std::span<const StepReport> run) {
   }
   std::string where;
   for (const StepReport& step : run) {
-    const std::string name = device_name(step.device);
+    const std::string name =
+        step.step.version == "cpu-serial" ? "CPU, 1 thread" : device_name(step.device);
     if (where.find(name) == std::string::npos)
       where += (where.empty() ? "Measured: " : " and ") + name;
   }

@@ -76,7 +76,7 @@ void Observers::end_round(const Access* failed) const {
 void Observers::start_round() {
   if (!recorder_ || !recorder_->is_full()) return;
   recorder_.reset();
-  want_accesses_ = counter || tracer_ || launch_->options.watch;
+  want_accesses_ = counter || tracer_ || flow_ || launch_->options.watch;
 }
 
 // A flattened handler in the same unity file would otherwise take in all of std::format.

@@ -14,6 +14,8 @@ double cycles_per_instruction(const Replay::Mark& from, const Replay::Mark& to) 
 
 class Estimator {
   using Blocks = std::span<const BlockRecording* const>;
+  /// A block with so many times the work of another runs other code.
+  static constexpr uint64_t far_more = 8;
 
  public:
   Estimator(const Launch& launch, const Sample& sample, const BlockWork& work,
@@ -32,6 +34,11 @@ class Estimator {
       events += block->events;
       if (block->warps.empty() || (queue_.size() >= resident_ && !is_whole)) break;
       queue_.push_back(block);
+    }
+    longest_ = *std::ranges::max_element(queue_, {}, &BlockRecording::recorded_instructions);
+    for (const auto& [number, block] : sample.recordings) {
+      if (block.recorded_instructions > far_more * longest_->recorded_instructions)
+        longest_ = &block;
     }
     set_aside_unrecorded_work();
     made_.resident_blocks = resident_;
@@ -61,7 +68,7 @@ class Estimator {
       if (block->is_cut) return;
       recorded.add({1, block->recorded_instructions, block->recorded_instructions});
     }
-    if (work_.most_instructions < 8 * recorded.most_instructions) return;
+    if (work_.most_instructions < far_more * recorded.most_instructions) return;
     with_unrecorded_ = std::exchange(work_, recorded);
   }
 
@@ -140,10 +147,12 @@ class Estimator {
   }
 
   void allow_for_longest_block() {
-    const auto longest = static_cast<double>(work_.most_instructions);
+    const bool knows_longest =
+        with_unrecorded_ && longest_->recorded_instructions > work_.most_instructions;
+    const auto longest =
+        static_cast<double>((knows_longest ? *with_unrecorded_ : work_).most_instructions);
     if (longest < 1.25 * work_.mean()) return;
-    const Blocks block(std::ranges::max_element(queue_, {}, &BlockRecording::recorded_instructions),
-                       1);
+    const Blocks block(&longest_, 1);
     const double alone = stretched(replay_of(block, 1), block, longest);
     made_.waits_for_longest_block = alone > 2 * made_.cycles;
     made_.cycles = std::max(made_.cycles, alone);
@@ -176,6 +185,7 @@ class Estimator {
   uint64_t own_blocks_;
   uint64_t resident_;
   std::vector<const BlockRecording*> queue_;
+  const BlockRecording* longest_ = nullptr;
   Schedules schedules_;
   Estimate made_;
 };

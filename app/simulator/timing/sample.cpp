@@ -44,6 +44,8 @@ Sample::Sample(const Launch& launch, int multiprocessors, bool takes_first_block
     queue.push_back(add(further[rank], events_per_wave / resident / (rank < resident ? 1 : 2)));
   for (size_t rank = 0; rank < std::min<size_t>(queued, 2); ++rank)
     add_neighbourhood(further[rank], launch.grid, events_per_wave / resident);
+  // Where only a few blocks work, the first is nearly always one of them.
+  add(0, events_per_wave / resident);
   std::erase_if(further, [&](uint64_t number) { return recordings.contains(number); });
 }
 

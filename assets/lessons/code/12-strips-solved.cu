@@ -1,4 +1,4 @@
-// Brightens a picture strip by strip, in four streams.
+// Brightens a picture.
 
 __global__ void brighten(const uchar4* in, uchar4* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -19,7 +19,7 @@ void launch(const uchar4* in, uchar4* out, int width,
   for (int strip = 0; strip * rows < height; ++strip) {
     int top = strip * rows;
     int n = min(rows, height - top) * width;
-    brighten<<<(n + 255) / 256, 256, 0, streams[strip % 4]>>>(
+    brighten<<<(n + 255) / 256, 256, 0, streams[strip]>>>(
         in + top * width, out + top * width, n);
   }
 

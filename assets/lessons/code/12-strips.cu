@@ -1,4 +1,4 @@
-// Brightens a picture strip by strip, in four streams.
+// Brightens a picture.
 
 __global__ void brighten(const uchar4* in, uchar4* out, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -15,13 +15,8 @@ void launch(const uchar4* in, uchar4* out, int width,
   for (cudaStream_t& stream : streams)
     cudaStreamCreate(&stream);
 
-  int rows = 8;  // In each strip.
-  for (int strip = 0; strip < height / rows; ++strip) {
-    int top = strip * rows;
-    int n = rows * width;
-    brighten<<<(n + 255) / 256, 256, 0, streams[strip % 4]>>>(
-        in + top * width, out + top * width, n);
-  }
+  int n = width * height;
+  brighten<<<(n + 255) / 256, 256, 0, streams[0]>>>(in, out, n);
 
   cudaDeviceSynchronize();
   for (cudaStream_t stream : streams) cudaStreamDestroy(stream);

@@ -36,11 +36,13 @@ std::vector<std::string> shorten_numbers(std::vector<std::string> numbers,
     const size_t same = std::ranges::mismatch(number, longest).in1 - number.begin();
     common = number.size() == longest.size() ? std::min(common, same) : 0;
   }
-  while (common > 2 && fits("…" + longest.substr(common - 1))) --common;
-  const bool loses_start = numbers.size() > 1 && common > 1 && fits("…" + longest.substr(common));
+  // An apostrophe is narrower, and stands for missing digits too.
+  const std::string mark = fits("…" + longest.substr(common)) ? "…" : "’";
+  while (common > 2 && fits(mark + longest.substr(common - 1))) --common;
+  const bool loses_start = numbers.size() > 1 && common > 1 && fits(mark + longest.substr(common));
   for (std::string& text : numbers) {
     double number = 0;
-    if (loses_start && !text.empty()) text = "…" + text.substr(common);
+    if (loses_start && !text.empty()) text = mark + text.substr(common);
     if (std::from_chars(text.data(), text.data() + text.size(), number).ptr !=
         text.data() + text.size())
       continue;

@@ -15,7 +15,8 @@ using Kind = DebugTarget::Kind;
 std::optional<Subject> subject_to_debug(const PageContext& context) {
   const Document& document = *context.document;
   if (document.picture.working.empty() || context.runs->awaits_scene()) return {};
-  Subject subject{document.picture.working, resolve(document.chain.step(), Device::simulator()),
+  // A library's version is refused later, with a message.
+  Subject subject{document.picture.working, resolve(document.chain.step(), Device::gpu(0)),
                   Device::simulator()};
   if (document.chain.selected() == 0) return subject;
   const std::optional<Subject> run = context.runs->subject();
