@@ -47,8 +47,13 @@ void draw_side_by_side(const PageContext& context, const Version& other) {
                 origin ? describe_origins(time.value.origins).at(*origin) : time.value.text);
       }
     }
+    const std::string& find = context.navigation->find;
+    const bool is_marked =
+        i == 1 || std::ranges::any_of(sources[0].lines, [&](const CodeLine& line) {
+          return line.text.find(find) != std::string::npos;
+        });
     draw_listing(sources[0].title + sources[1].title, sources.at(i).lines,
-                 {.find = context.navigation->find});
+                 {.find = is_marked ? find : ""});
     ImGui::EndChild();
   }
 }

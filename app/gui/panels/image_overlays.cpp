@@ -102,12 +102,22 @@ void draw_wipe_handle(ImVec2 centre) {
   }
 }
 
+void draw_divider(const View& view, const Canvas& canvas) {
+  const ImVec2 top = canvas.to_window({view.divider(), 0});
+  const bool wipe = view.mode == View::Mode::wipe;
+  fill_rectangle({top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y)},
+                 wipe ? colours::white : colours::line);
+  if (wipe) draw_wipe_handle(top + ImVec2(0, canvas.size.y / 2));
+}
+
 }  // namespace
 
 void draw_captions(const View& view, const Runs& runs, const Display& display,
                    const Canvas& canvas) {
   const StepReport* shown = runs.result();
   if (shown == nullptr) return;
+  if (view.mode == View::Mode::wipe || view.mode == View::Mode::side_by_side)
+    draw_divider(view, canvas);
   const ImVec2 top_left = canvas.corner + ImVec2(scaled(10), scaled(10));
   if (const std::string& caption = shown->illustration.caption; !caption.empty()) {
     label_at(canvas.corner + ImVec2(canvas.size.x / 2, canvas.size.y - scaled(10)), {0.5F, 1},
@@ -125,13 +135,6 @@ void draw_captions(const View& view, const Runs& runs, const Display& display,
   if (runs.run().size() == 1) name += " · " + shown->step.version;
   if (runs.is_simulated()) name += " · simulated";
   label_at(top_left + ImVec2(canvas.size.x - scaled(20), 0), {1, 0}, name);
-  if (view.mode == View::Mode::result) return;
-
-  const ImVec2 top = canvas.to_window({view.divider(), 0});
-  const bool wipe = view.mode == View::Mode::wipe;
-  fill_rectangle({top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), canvas.size.y)},
-                 wipe ? colours::white : colours::line);
-  if (wipe) draw_wipe_handle(top + ImVec2(0, canvas.size.y / 2));
 }
 
 void draw_pixel_values(const View& view, const Display& display, const Canvas& canvas) {

@@ -30,7 +30,7 @@ void draw_plot_bars(const Plot& plot, double step) {
 
 void draw_plot_alone(const Plot& plot) {
   const bool has_room_for_label = width_of(plot.y_label) < ImGui::GetContentRegionAvail().y;
-  ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(scaled(16), scaled(8)));
+  ImPlot::PushStyleVar(ImPlotStyleVar_PlotPadding, ImVec2(scaled(28), scaled(8)));
   if (!plot.values.empty() && ImPlot::BeginPlot("##primitive", {-1, -1}, still_plot)) {
     const auto count = static_cast<int>(plot.values.size());
     const double step = plot.x_extent / count;

@@ -22,6 +22,10 @@ std::string describe_prediction(const StepReport& report) {
   return "Predicted for " + cards::with_article(predicted_card(report));
 }
 
+std::string describe_device(const StepReport& report) {
+  return report.step.version == "cpu-serial" ? "CPU, 1 thread" : device_name(report.device);
+}
+
 std::string describe_origin(std::span<const StepReport> run) {
   if (run[0].is_prediction) {
     return std::format("{}, {}×{}", describe_prediction(run[0]), run[0].size.width,
@@ -29,8 +33,7 @@ std::string describe_origin(std::span<const StepReport> run) {
   }
   std::string where;
   for (const StepReport& step : run) {
-    const std::string name =
-        step.step.version == "cpu-serial" ? "CPU, 1 thread" : device_name(step.device);
+    const std::string name = describe_device(step);
     if (where.find(name) == std::string::npos)
       where += (where.empty() ? "Measured: " : " and ") + name;
   }

@@ -38,7 +38,7 @@ FigureValue value_from(const Quantity& quantity, const StepReport& report) {
   }
   return value_from(quantity, report,
                     {report.simulated ? Origin::Kind::simulated : Origin::Kind::measured,
-                     report.simulated ? cards::chosen_limits() : device_name(report.device),
+                     report.simulated ? cards::chosen_limits() : describe_device(report),
                      describe_size(report.size)});
 }
 

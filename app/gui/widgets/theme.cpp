@@ -33,7 +33,7 @@ void paint(ImGuiStyle& style) {
 void style_plots(float scale) {
   ImPlotStyle& style = ImPlot::GetStyle();
   style = ImPlotStyle();
-  style.PlotPadding = {0, 2 * scale};
+  style.PlotPadding = ImVec2(8, 2) * scale;  // Room for the label of a tick at the very end.
   style.PlotMinSize = {0, 0};
   style.PlotBorderSize = 0;
   style.LabelPadding = ImVec2(5, 3) * scale;
