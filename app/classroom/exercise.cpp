@@ -21,6 +21,7 @@ constexpr Seconds time_to_judge{30};
 
 std::string with_unit(const Quantity& quantity, double value) {
   std::string number = quantity.format(value);
+  if (number == "1" && quantity.source == Quantity::Source::launches) return "1 launch";
   if (number == "1" && quantity.source == Quantity::Source::simulator)
     number = "1.0";  // A plural follows.
   number += std::string(" ") + quantity.unit;
