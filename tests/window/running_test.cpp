@@ -32,13 +32,13 @@ TEST_F(WindowRunning, OpensOnAFilteredSampleAndTimesItLive) {
 TEST_F(WindowRunning, ClicksChooseTheFilterAndNumberKeysTheVersion) {
   start();
   click("filter/tonemap");
+  click("version/cpu-threads");
+  settle();
+  EXPECT_EQ(shown().step.version, "cpu-threads");
   press("0");
   settle();
   EXPECT_EQ(shown().step.version, "cpu-serial");
   EXPECT_THAT(stage_names(), testing::IsSupersetOf(find_operation("tonemap").stages));
-  click("version/cpu-threads");
-  settle();
-  EXPECT_EQ(shown().step.version, "cpu-threads");
   press("1");
   settle();
   EXPECT_EQ(shown().step.version, "staged");
