@@ -24,6 +24,10 @@ add_dependencies(warplens_tests warplens warplens_old_driver warplens_student wa
 if(WARPLENS_SANITIZERS STREQUAL "thread")
   # TSan cannot see Mesa's and OpenMP's locks, and a suppression could hide our own races too.
   set_property(TARGET warplens_tests PROPERTY TEST_LAUNCHER env LP_NUM_THREADS=0 OMP_THREAD_LIMIT=1)
+elseif(WARPLENS_SANITIZERS)
+  # A user's program loads the sanitized simulator, and some of them crash on purpose.
+  set_property(TARGET warplens_tests PROPERTY TEST_LAUNCHER
+    env ASAN_OPTIONS=verify_asan_link_order=0:handle_segv=0)
 endif()
 if(CMAKE_CUDA_COMPILER_LAUNCHER MATCHES "ccache$")
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER_LAUNCHER} --get-config cache_dir
