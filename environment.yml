@@ -38,6 +38,7 @@ dependencies:
   - elfutils=0.194
   - cli11=2.7
   - cmark-gfm=0.29
+  - nettle=3.10
   - nlohmann_json=3.12
   - tomlplusplus=3.3
   - font-ttf-ibm-plex-sans=1.1.0
