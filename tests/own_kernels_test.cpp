@@ -230,7 +230,7 @@ TEST(MismatchPatterns, AreNamedOnlyWhereTheyHold) {
   EXPECT_THAT(mismatch_where([](int x, int y) { return (x * 7 + y * 13) % 29 == 0; }),
               EndsWith("should be 0"));
   EXPECT_EQ(mismatch_where([](int x, int y) { return x == 64 && y == 32; }),
-            "1 of 20000 pixels differ; the first, at (64, 32), is 9 and should be 0");
+            "1 of 20000 pixels differ; the first, at (64, 32), is 9 in red and should be 0");
 }
 
 }  // namespace
