@@ -1,6 +1,7 @@
 #include "classroom/exercise.hpp"
 
 #include <format>
+#include <map>
 
 #include "classroom/figure.hpp"
 #include "classroom/sample_code.hpp"
@@ -21,7 +22,9 @@ constexpr Seconds time_to_judge{30};
 
 std::string with_unit(const Quantity& quantity, double value) {
   std::string number = quantity.format(value);
-  if (number == "1" && quantity.source == Quantity::Source::launches) return "1 launch";
+  static const std::map<std::string_view, std::string> singulars{
+      {"launches", "launch"}, {"streams", "stream"}, {"blocks", "block"}, {"threads", "thread"}};
+  if (number == "1" && singulars.contains(quantity.unit)) return "1 " + singulars.at(quantity.unit);
   if (number == "1" && quantity.source == Quantity::Source::simulator)
     number = "1.0";  // A plural follows.
   number += std::string(" ") + quantity.unit;

@@ -70,6 +70,8 @@ constexpr std::array all_quantities{
                return count;
              },
              whole_number},
+    Quantity{"streams", Source::launches, "streams", "How many streams it launches kernels in.",
+             [](const StepReport& run) { return static_cast<double>(run.streams); }, whole_number},
     Quantity{"blocks", Source::launches, "blocks", "The blocks of its first launch.",
              [](const StepReport& run) {
                return static_cast<double>(sim::volume(first_launch(run).grid));

@@ -116,6 +116,7 @@ struct StepReport {
   Cost cost;
   double copy_gigabytes_per_second = 0;
   std::vector<KernelLaunch> launches;
+  int streams = 1;  ///< That were given launches. Only a plain file's `launch` can choose them.
   Verdict verdict;
   std::optional<Defect> defect;
   /// What may surprise the author of a plain kernel, but does not make it wrong.

@@ -84,7 +84,9 @@ void take_samples(StepReport& report, const Request& request, const StepSetup& s
       outside_launches.values.push_back(std::max(whole.total - launches.total, 0.0));
   }
   if (!outside_launches.values.empty()) report.after.push_back({"host code", outside_launches});
-  if (recorder != nullptr) report.launches = recorder->launches();
+  if (recorder == nullptr) return;
+  report.launches = recorder->launches();
+  report.streams = recorder->streams();
 }
 
 bool look_for_mistakes(StepReport& report, const Request& request, const StepSetup& setup,

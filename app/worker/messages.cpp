@@ -91,7 +91,7 @@ WARPLENS_FIELDS(PredictedTimes, card, microseconds, stages)
 WARPLENS_FIELDS(Simulated, seen, regions, downscaled_from, owners, predicted)
 WARPLENS_FIELDS(StepReport, step, device, size, source, input, outputs, picture, illustration,
                 summary, inside, before, stages, after, total, cold_cache, cost,
-                copy_gigabytes_per_second, launches, verdict, defect, warnings, simulated,
+                copy_gigabytes_per_second, launches, streams, verdict, defect, warnings, simulated,
                 is_prediction)
 WARPLENS_FIELDS(BlockSizes, preferred, smallest, largest, multiple_of)
 WARPLENS_FIELDS(VersionDescription, operation, name, idea, block_sizes, stage_choices, steps,

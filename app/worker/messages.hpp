@@ -9,7 +9,7 @@
 namespace warplens {
 
 /// Both ends must speak the same. Raise it with any change to what crosses.
-inline constexpr uint32_t protocol_version = 6;
+inline constexpr uint32_t protocol_version = 7;
 
 /// A worker's first message.
 struct Hello {

@@ -35,6 +35,7 @@ std::string describe_refusal(const cudaKernelNodeParams& shape, cudaError_t stat
 
 void LaunchRecorder::record(const std::function<void()>& work) {
   shapes_.clear();
+  streams_.clear();
   refusal_.clear();
   current_recorder = this;
   const std::unique_ptr<LaunchRecorder, void (*)(LaunchRecorder*)> stop(
@@ -67,8 +68,10 @@ cudaError_t LaunchRecorder::intercept(const cudaKernelNodeParams& shape, cudaStr
   if (status == cudaSuccess) status = launch();
   if (recorder->refusal_.empty()) recorder->refusal_ = describe_refusal(shape, status);
   if (status == cudaSuccess) status = recorder->mark(first + 1, stream);
-  if (status == cudaSuccess) recorder->shapes_.push_back(shape);
-  return status;
+  if (status != cudaSuccess) return status;
+  recorder->shapes_.push_back(shape);
+  recorder->streams_.insert(stream);
+  return cudaSuccess;
 }
 
 RunTimes LaunchRecorder::times() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "engine/report.hpp"
 #include "engine/timed_run.hpp"
@@ -23,6 +24,7 @@ class LaunchRecorder {
   /// A stage for each launch, or for each kernel where there are many. The total is their sum.
   [[nodiscard]] RunTimes times() const;
   [[nodiscard]] std::vector<KernelLaunch> launches() const;
+  [[nodiscard]] int streams() const { return static_cast<int>(streams_.size()); }
 
  private:
   using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
@@ -30,6 +32,7 @@ class LaunchRecorder {
   cudaError_t mark(size_t number, cudaStream_t stream);
 
   std::vector<cudaKernelNodeParams> shapes_;
+  std::set<cudaStream_t> streams_;
   std::string refusal_;        ///< Of the first launch that was refused.
   std::vector<Event> events_;  ///< One before and one after each launch.
 };
