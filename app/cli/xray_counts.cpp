@@ -111,7 +111,7 @@ void print_source(const std::string& file, const std::map<int, Counts>& counted,
                     std::format("{:>4}  {}", line, has_text ? source[line - 1] : ""),
                     shares[line]});
   }
-  print_counted_rows(sim::short_path(file), rows);
+  print_counted_rows(sim::shown_path(file), rows);
 }
 
 }  // namespace

@@ -112,7 +112,7 @@ void print_trace(const Simulated& simulated, const sim::Trace& trace, int warp) 
   std::cout << std::format("Block {} of launch {}, {}<<<{}, {}>>> in {}.\n",
                            sim::describe(trace.choice.block), trace.choice.launch, launch.kernel,
                            sim::describe(launch.grid), sim::describe(launch.block),
-                           sim::short_path(launch.file));
+                           sim::shown_path(launch.file));
   print_accesses(simulated, trace, warp);
   print_barriers(trace);
   print_writers(simulated, trace, warp);

@@ -247,7 +247,17 @@ void Layout::draw_work_area(ImVec2 corner, ImVec2 size) {
         [&] { edit_page_.draw_outcome(files, navigation, document.chain, runs); },
         ImGuiWindowFlags_None);
     panel("image", corner + ImVec2(half.x + 1, height + 1), {size.x - half.x - 1, half.y}, {0, 0},
-          [&] { draw_image(); });
+          [&] {
+            // A file that has never run to its end would leave another filter's picture here.
+            const bool is_of_another =
+                runs.shown() == nullptr ||
+                runs.shown()->step.operation != document.chain.step().operation;
+            if (runs.run_problem().empty() || !is_of_another) {
+              draw_image();
+            } else {
+              draw_in_the_middle("There is no picture, because the run failed.", colours::dim);
+            }
+          });
   } else {
     panel("page", corner, size, {12, 10}, [&] { pages.draw_page(document, runs, window); });
   }

@@ -37,6 +37,13 @@ inline std::string short_path(const std::string& file) {
   return path.parent_path().filename() / path.filename();
 }
 
+/// As its author knows it. A user's files are compiled in folders that mean nothing to the user.
+inline std::string shown_path(const std::string& file) {
+  const std::string path = short_path(file);
+  const bool is_users = path.starts_with("own/") || path.starts_with("beside/");
+  return is_users ? path.substr(path.find('/') + 1) : path;
+}
+
 /// "out[45], pixel (5, 1)", for the element that holds this byte. If that lies outside the
 /// array, it says how far.
 inline std::string describe_element(const PixelArray& array, int64_t offset) {
@@ -102,7 +109,7 @@ inline std::string describe_without_place(const Finding& finding) {
 /// One line, which starts as a compiler's message does.
 inline std::string describe(const Finding& finding) {
   const std::string place =
-      finding.line > 0 ? std::format("{}:{}: ", short_path(finding.file), finding.line) : "";
+      finding.line > 0 ? std::format("{}:{}: ", shown_path(finding.file), finding.line) : "";
   return place + describe_without_place(finding);
 }
 

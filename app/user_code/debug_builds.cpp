@@ -88,13 +88,10 @@ std::vector<std::string> debug_ptx_for(const Version& version, const sim::Launch
 }
 
 SourceText source_of_version(const Version& version, const std::string& path) {
-  const std::string name = sim::short_path(path);
-  if (version.user_code && name == version.user_code->file)
+  if (version.user_code && sim::short_path(path) == version.user_code->file)
     return {version.user_code->name, version.user_code->text};
-  const bool is_users = name.starts_with("own/") || name.starts_with("beside/");
   std::error_code missing;
-  return {is_users ? fs::path(name).filename().string() : name,
-          fs::is_regular_file(path, missing) ? read_file(path) : ""};
+  return {sim::shown_path(path), fs::is_regular_file(path, missing) ? read_file(path) : ""};
 }
 
 }  // namespace warplens

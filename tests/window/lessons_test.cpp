@@ -221,6 +221,33 @@ TEST_F(WindowLessons, AnExerciseIsKeptAndAWrongResultNeverMeetsTheTarget) {
   EXPECT_EQ(read_file(file.parent_path() / "3-mirror-unsaved-1.cu"), unmirrored);
 }
 
+TEST_F(WindowLessons, StripsInOneStreamDoNotSolveTheExerciseOnStreams) {
+  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}};
+  options.lesson = &shipped_lesson(12);
+  options.lesson_step = 99;
+  start(options);
+  until("the judgement", [&] { return sees("exercise/short"); });
+  solve_exercise();
+  std::string queued = classroom().step().exercise.value_or(Exercise{}).solution.text;
+  const std::string own_stream = "streams[strip]";
+  queued.replace(queued.find(own_stream), own_stream.size(), "streams[0]");
+  write_file_atomically(classroom().exercise_file()->path(), queued);
+  until("the target to be missed", [&] { return sees("exercise/short"); });
+  EXPECT_EQ(classroom().exercise_file()->text, queued);
+}
+
+TEST_F(WindowLessons, AnExerciseThatFailsShowsNoOtherFiltersPictureAndNamesItsOwnFile) {
+  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}};
+  options.lesson = &shipped_lesson(10);
+  start(options);
+  while (!classroom().step().exercise) press("Next");
+  until("the fault", [&] { return sees("exercise/wrong") && !runs().run_problem().empty(); });
+  EXPECT_THAT(runs().run_problem(), testing::HasSubstr(" 10-mosaic.cu:"));
+  EXPECT_FALSE(sees("picture"));
+  solve_exercise();
+  until("the picture", [&] { return sees("picture"); });
+}
+
 TEST_F(WindowLessons, ATimeCountsOnlyIfTheLargePictureIsRightAndTheClickerWorksInTheEditor) {
   gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}, .presenting = true};
   options.lesson = &shipped_lesson(1);

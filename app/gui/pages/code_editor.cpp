@@ -31,8 +31,10 @@ void draw_coloured(ImDrawList& drawing, ImVec2 pen, std::string_view line) {
 void draw_mark(ImDrawList& drawing, const Diagnostic& found, ImRect row, float text_end) {
   const ImVec4 colour = found.is_error ? colours::bad : colours::warm;
   drawing.AddRectFilled(row.Min, row.Max, ImGui::GetColorU32(colours::faded(colour, 0.2F)));
-  drawing.AddText({text_end + scaled(24), row.Min.y}, ImGui::GetColorU32(colour),
-                  found.message.c_str());
+  // The whole message is under the editor.
+  const float left = text_end + scaled(24);
+  drawing.AddText({left, row.Min.y}, ImGui::GetColorU32(colour),
+                  shortened(found.message, row.Max.x - scaled(16) - left).c_str());
   landmarks()["marked line/" + std::to_string(found.line)] = {row.Min, row.Max};
 }
 

@@ -24,7 +24,7 @@ void draw_switches(TimingOptions& timing, const Chain& chain) {
   ImGui::BeginDisabled(chain.is_simulated());
   ImGui::Checkbox(labels[0], &timing.live);
   ImGui::EndDisabled();
-  if (key_pressed(ImGuiKey_Space)) timing.live = !timing.live;
+  if (!chain.is_simulated() && key_pressed(ImGuiKey_Space)) timing.live = !timing.live;
   explain("live", "Keep running the filter, for fresh times (Space)");
   ImGui::SameLine(0, scaled(16));
   ImGui::Checkbox(labels[1], &timing.cold_cache);

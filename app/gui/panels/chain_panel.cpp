@@ -26,7 +26,7 @@ void draw_chain_rows(Chain& chain, const Runs& runs) {
       chain.select(i);
     explain(name, "The controls change the selected step, and the views explain it (Tab)");
     text_at(end, {1, 0}, time_of_step(chain, runs, i),
-            colours::of(find_version(steps[i].operation, steps[i].version).kind));
+            runs.is_simulated() ? colours::simulated : colours::measured);
   }
 }
 

@@ -76,7 +76,7 @@ void Monitor::on_launch(ProgramLaunch launch, Footprint footprint,
   for (Finding finding : findings) {
     // The program's own call is of more use than a line inside Thrust.
     if (finding.file.find("/targets/") != std::string::npos && queued_.call.line > 0) {
-      finding.message += std::format(", at line {} of {}", finding.line, short_path(finding.file));
+      finding.message += std::format(", at line {} of {}", finding.line, shown_path(finding.file));
       if (finding.other_line > 0) finding.other_line = queued_.call.line;
       finding.file = queued_.call.file;
       finding.line = queued_.call.line;
