@@ -8,6 +8,7 @@
 
 #include "gui/pages/code_text.hpp"
 #include "gui/pages/listing.hpp"
+#include "gui/widgets/drawing.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "user_code/kernel_sources.hpp"
 
@@ -31,10 +32,11 @@ void draw_coloured(ImDrawList& drawing, ImVec2 pen, std::string_view line) {
 void draw_mark(ImDrawList& drawing, const Diagnostic& found, ImRect row, float text_end) {
   const ImVec4 colour = found.is_error ? colours::bad : colours::warm;
   drawing.AddRectFilled(row.Min, row.Max, ImGui::GetColorU32(colours::faded(colour, 0.2F)));
-  // The whole message is under the editor.
   const float left = text_end + scaled(24);
   drawing.AddText({left, row.Min.y}, ImGui::GetColorU32(colour),
                   shortened(found.message, row.Max.x - scaled(16) - left).c_str());
+  if (ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect({left, row.Min.y}, row.Max, false))
+    show_tooltip(found.message);
   landmarks()["marked line/" + std::to_string(found.line)] = {row.Min, row.Max};
 }
 

@@ -42,7 +42,7 @@ std::vector<std::string> shorten_numbers(std::vector<std::string> numbers,
   const bool loses_start = numbers.size() > 1 && common > 1 && fits(mark + longest.substr(common));
   for (std::string& text : numbers) {
     double number = 0;
-    if (loses_start && !text.empty()) text = mark + text.substr(common);
+    if (loses_start && !text.empty()) text.replace(0, common, mark);
     if (std::from_chars(text.data(), text.data() + text.size(), number).ptr !=
         text.data() + text.size())
       continue;
