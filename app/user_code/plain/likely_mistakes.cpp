@@ -160,7 +160,7 @@ std::vector<Diagnostic> likely_mistakes(const Signature& signature, const Writte
   if (std::ranges::count(tokens, height, &Token::text) == 1) {
     warn(
         std::format("{0} never uses {2}, which gets the picture's height. The grid may overhang "
-                    "the picture, so a thread must return if x >= {1} or y >= {2}",
+                    "the picture, so a thread must skip its pixel if x >= {1} or y >= {2}",
                     signature.name, width, height));
   }
   for (const Token& name : empty_constants(tokens)) {
