@@ -88,7 +88,8 @@ TEST_F(PlainFilesInTheWindow, ASaveWaitsForTheFullSize) {
   open_picture({1600, 1200});
   document.chain.choose_device(Device::simulator());
   document.chain.choose_version(find_version("blur", "naive"));
-  until([&] { return runs.is_reduced(); });
+  // On a slow machine, the version before this one was reduced too.
+  until([&] { return runs.is_reduced() && runs.result()->step.version == "naive"; });
   EXPECT_LT(to_number(runs.result()->step.arguments.at("sigma")), 2) << "or it looks too wide";
   playground.save_result(folder / "saved.bmp");
   until([&] { return std::filesystem::exists(folder / "saved.bmp"); });

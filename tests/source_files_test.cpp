@@ -9,11 +9,14 @@ namespace {
 
 using testing::HasSubstr;
 
-class Recovery : public PlaygroundTest {
+/// A base, so that the variable outlasts the playground's threads, which read it.
+struct WithoutCompiler {
+  const ScopedVariable no_compiler{"WARPLENS_NVCC", "false"};  // Nothing here needs a build.
+};
+
+class Recovery : private WithoutCompiler, public PlaygroundTest {
  protected:
   Recovery() { write_file_atomically(path, saved); }
-
-  const ScopedVariable no_compiler{"WARPLENS_NVCC", "false"};  // Nothing here needs a build.
 
   /// As a window does that is killed.
   void abandon(const std::string& text) const {
