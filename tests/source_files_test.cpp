@@ -9,14 +9,14 @@ namespace {
 
 using testing::HasSubstr;
 
-/// A base, so that the variable outlasts the playground's threads, which read it.
-struct WithoutCompiler {
-  const ScopedVariable no_compiler{"WARPLENS_NVCC", "false"};  // Nothing here needs a build.
-};
-
-class Recovery : private WithoutCompiler, public PlaygroundTest {
+class Recovery : public PlaygroundTest {
  protected:
   Recovery() { write_file_atomically(path, saved); }
+
+  // Nothing here needs a build. The variable must outlast the playground's threads, which read it.
+  static void SetUpTestSuite() { no_compiler.emplace("WARPLENS_NVCC", "false"); }
+  static void TearDownTestSuite() { no_compiler.reset(); }
+  static inline std::optional<ScopedVariable> no_compiler;
 
   /// As a window does that is killed.
   void abandon(const std::string& text) const {
