@@ -63,6 +63,20 @@ class WindowLessons : public WindowTest {
               classroom().is_revealed() && classroom().step().prediction ? 1 : 0);
   }
 
+  /// Until its first text has been judged right, but short of the target.
+  void open_exercise(int lesson, bool presenting = false) {
+    start(at_exercise(lesson, presenting));
+    until("the judgement", [&] { return sees("exercise/short"); });
+  }
+
+  static gui::Start at_exercise(int lesson, bool presenting = false) {
+    gui::Start options;
+    options.lesson = &shipped_lesson(lesson);
+    options.lesson_step = 99;
+    options.presenting = presenting;
+    return options;
+  }
+
   /// As in another editor.
   void solve_exercise() {
     write_file_atomically(classroom().exercise_file()->path(),
@@ -199,11 +213,7 @@ TEST_F(WindowLessons, ALibrarysTimeThatWasNotRecordedIsNotMadeUp) {
 }
 
 TEST_F(WindowLessons, AnExerciseIsKeptAndAWrongResultNeverMeetsTheTarget) {
-  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}};
-  options.lesson = &shipped_lesson(3);
-  options.lesson_step = 99;
-  start(options);
-  until("the judgement", [&] { return sees("exercise/short"); });
+  open_exercise(3);
   const std::filesystem::path file = classroom().exercise_file()->path();
   const Exercise exercise = classroom().step().exercise.value_or(Exercise{});
   std::string unmirrored = exercise.solution.text;
@@ -213,7 +223,7 @@ TEST_F(WindowLessons, AnExerciseIsKeptAndAWrongResultNeverMeetsTheTarget) {
   until("the next judgement", [&] { return sees("exercise/wrong"); });
 
   close();
-  start(options);
+  start(at_exercise(3));
   until("the kept text", [&] { return sees("exercise/wrong"); });
   click("exercise/restart");
   until("the first text", [&] { return sees("exercise/short"); });
@@ -222,11 +232,7 @@ TEST_F(WindowLessons, AnExerciseIsKeptAndAWrongResultNeverMeetsTheTarget) {
 }
 
 TEST_F(WindowLessons, StripsInOneStreamDoNotSolveTheExerciseOnStreams) {
-  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}};
-  options.lesson = &shipped_lesson(12);
-  options.lesson_step = 99;
-  start(options);
-  until("the judgement", [&] { return sees("exercise/short"); });
+  open_exercise(12);
   solve_exercise();
   std::string queued = classroom().step().exercise.value_or(Exercise{}).solution.text;
   const std::string own_stream = "streams[strip]";
@@ -249,11 +255,7 @@ TEST_F(WindowLessons, AnExerciseThatFailsShowsNoOtherFiltersPictureAndNamesItsOw
 }
 
 TEST_F(WindowLessons, ATimeCountsOnlyIfTheLargePictureIsRightAndTheClickerWorksInTheEditor) {
-  gui::Start options{.files = {}, .device = {}, .step = {}, .window_size = {}, .presenting = true};
-  options.lesson = &shipped_lesson(1);
-  options.lesson_step = 99;
-  start(options);
-  until("the judgement", [&] { return sees("exercise/short"); });
+  open_exercise(1, true);
   std::string partial = classroom().step().exercise.value_or(Exercise{}).solution.text;
   partial.insert(partial.find("x >= width"), "x > 1200 || ");
   write_file_atomically(classroom().exercise_file()->path(), partial);
